@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.25)
+project(acccluster VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ACCCLUSTER_COMPILER "Build the Clang plugin and acc-cc, which need LLVM 22" ON)
+option(ACCCLUSTER_TESTS "Build the unit tests, which need cmocka" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# Assertions guard against wrong answers, so they stay on.
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_FLAGS_RELEASE "-O1")
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Werror)
+
+# The build tree has the installed layout.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+configure_file(include/acccluster/abi.h include/acccluster/abi.h COPYONLY)
+include_directories(include)
+
+add_subdirectory(cluster-rt)
+if(ACCCLUSTER_COMPILER)
+  add_subdirectory(passes)
+  add_subdirectory(tools/cc)
+endif()
+if(ACCCLUSTER_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

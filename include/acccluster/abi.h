@@ -1,0 +1,254 @@
+/* What compiled programs pass to libacccluster. The compiler builds these structures as LLVM
+ * constants, so every field is 8 bytes wide and there is no padding to agree on. The version is in
+ * each entry point's name: a mismatch fails at link time. */
+#ifndef ACCCLUSTER_ABI_H
+#define ACCCLUSTER_ABI_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ACC_ABI_PREFIX "acccluster_v1_"
+
+enum { ACC_MAX_DIMENSIONS = 8, ACC_MAX_LOOPS = 8, ACC_MAX_WORDS = 400 };
+
+struct acc_site {
+  const char *file;
+  int64_t line;
+};
+
+/* ---- Data directives ---- */
+
+enum acc_clause_kind {
+  ACC_COPY,
+  ACC_COPYIN,
+  ACC_COPYOUT,
+  ACC_CREATE,
+  ACC_PRESENT,
+  ACC_DELETE,
+  ACC_UPDATE_SELF,
+  ACC_UPDATE_DEVICE,
+};
+
+enum acc_hint { ACC_NO_HINT, ACC_PARTITION, ACC_BROADCAST };
+
+struct acc_dimension {
+  int64_t lower, length; /* as the user wrote them; a negative length is the user's error */
+  int64_t stride;        /* bytes from one index to the next */
+  int64_t hint;          /* enum acc_hint; at most one dimension of a clause has one */
+};
+
+/* One variable of a data clause. It covers, for every combination of indices, the `element_bytes`
+ * at base + sum(index * stride). A whole variable has no dimensions. */
+struct acc_clause {
+  int64_t kind;     /* enum acc_clause_kind */
+  const char *name; /* without subscripts */
+  void *base;       /* the address of index 0, which the subarray need not include */
+  int64_t element_bytes;
+  int64_t dimension_count;
+  const struct acc_dimension *dimensions; /* outermost first */
+};
+
+enum acc_directive_flag { ACC_FINALIZE = 1, ACC_IF_PRESENT = 2 };
+
+/* The caller owns this and keeps it unchanged until the call, or the data region, ends. One
+ * variable may be in several clauses. */
+struct acc_directive {
+  struct acc_site site;
+  int64_t flags; /* enum acc_directive_flag */
+  int64_t clause_count;
+  const struct acc_clause *clauses;
+};
+
+/* Each of these returns once the host's memory may be used again. */
+void acccluster_v1_data_begin(const struct acc_directive *directive);
+void acccluster_v1_data_end(const struct acc_directive *directive);
+void acccluster_v1_enter_data(const struct acc_directive *directive);
+void acccluster_v1_exit_data(const struct acc_directive *directive);
+void acccluster_v1_update(const struct acc_directive *directive);
+
+/* The value that device code would see in the `bytes` (at most 8) at `host`: the device's if they
+ * are present, otherwise the host's. It is in the low bytes of the result. Blocks. */
+uint64_t acccluster_v1_device_value(const struct acc_site *site, const void *host, int64_t bytes);
+
+/* ---- Footprints ---- */
+
+/* A footprint is a list of nodes over mathematical integers; `a` and `b` name earlier nodes unless
+ * said otherwise. A node stands for the same value wherever it is used. */
+enum acc_operation {
+  ACC_OP_CONSTANT,  /* a is the value */
+  ACC_OP_SCALAR,    /* the launch's scalar number a, as an int64_t */
+  ACC_OP_INDEX,     /* the source index of the launch's loop number a */
+  ACC_OP_COUNTER,   /* each of 0 .. a-1: an inner loop. With a <= 0, its accesses do not happen */
+  ACC_OP_UNKNOWN,   /* any value */
+  ACC_OP_BETWEEN,   /* some value from a to b inclusive */
+  ACC_OP_EITHER,    /* a or b */
+  ACC_OP_ADD,       /* a + b */
+  ACC_OP_MULTIPLY,  /* a * b */
+  ACC_OP_DIVIDE,    /* a / b, rounding towards zero */
+  ACC_OP_REMAINDER, /* a % b, with the sign of a */
+  ACC_OP_MINIMUM,   /* the smaller of a and b */
+  ACC_OP_MAXIMUM,   /* the larger of a and b */
+  ACC_OP_SIGNED,    /* node a wrapped into a signed integer of b bits (b is the number) */
+  ACC_OP_UNSIGNED,  /* node a wrapped into an unsigned integer of b bits (b is the number) */
+};
+
+struct acc_node {
+  int64_t operation; /* enum acc_operation */
+  int64_t a, b;
+};
+
+enum acc_access_flag {
+  ACC_READS = 1,
+  ACC_WRITES = 2,
+  /* It happens for every value of the indices and counters in its offset. */
+  ACC_ALWAYS = 4,
+};
+
+struct acc_access {
+  int64_t array;  /* index into the kernel's arrays */
+  int64_t offset; /* node: bytes from the array argument's pointer */
+  int64_t bytes;
+  int64_t flags; /* enum acc_access_flag */
+  int64_t line;
+};
+
+/* ---- Kernels ---- */
+
+enum acc_array_flag {
+  /* Some access may go through this or another array, so its window cannot have a pitch. */
+  ACC_FLAT_ONLY = 1,
+  /* default(present): it is an error if it is absent, even though its size is known. */
+  ACC_MUST_BE_PRESENT = 2,
+};
+
+struct acc_array {
+  const char *name;
+  int64_t flags;         /* enum acc_array_flag */
+  int64_t element_bytes; /* for messages */
+};
+
+enum acc_type {
+  ACC_BOOL,
+  ACC_INT8,
+  ACC_UINT8,
+  ACC_INT16,
+  ACC_UINT16,
+  ACC_INT32,
+  ACC_UINT32,
+  ACC_INT64,
+  ACC_UINT64,
+  ACC_FLOAT,
+  ACC_DOUBLE,
+};
+
+enum acc_reducer {
+  ACC_SUM,
+  ACC_PRODUCT,
+  ACC_MAX,
+  ACC_MIN,
+  ACC_BIT_AND,
+  ACC_BIT_OR,
+  ACC_BIT_XOR,
+  ACC_AND,
+  ACC_OR,
+};
+
+struct acc_reduction {
+  const char *name;
+  int64_t reducer; /* enum acc_reducer */
+  int64_t type;    /* enum acc_type */
+};
+
+/* A subscript that only a hint bounds, and that the kernel therefore checks. */
+struct acc_check {
+  const char *array;
+  const char *hint; /* such as "in_pattern(image[-1:1])" or "{partition}" */
+  int64_t line;
+  int64_t is_write;
+};
+
+struct acc_loop {
+  const char *index_name;
+  /* The ND-range axis, 0 to 2, that it runs along. Loops that share an axis (only axis 2 can be
+   * shared) are collapsed, so the axis has the product of their counts. */
+  int64_t axis;
+};
+
+/* The source defines
+ *
+ *   kernel void acc_main(acc_words words, global ulong *results, global char *array0, ...)
+ *
+ * `words` is a structure of 64-bit words, passed by value. In order, it holds:
+ *   for each loop:   first, step, count: the share of iterations to run, as in acc_bounds
+ *   for each array:  bias, origin, reciprocal, gap
+ *   for each scalar: its word
+ *
+ * The byte at offset x from an array argument's pointer is at buffer + bias + x. If the window has
+ * a pitch, mul_hi((ulong)(x + origin), reciprocal) * gap is subtracted from that: x + origin is the
+ * offset from the start of some row, reciprocal is ceil(2^64 / row bytes), and gap is the bytes of
+ * each row that the window leaves out. An array with no window may get a null buffer.
+ *
+ * results[0] is 0 before the launch. A failed check leaves its number plus one there, its subscript
+ * in results[1], and the iteration's own index in results[2]. Work-group g (axis 0 counts fastest)
+ * leaves its part of reduction r in the low bytes of
+ * results[ACC_RESULT_HEADER + g * reduction_count + r].
+ *
+ * The runtime defines these macros when it builds the source:
+ *   ACC_PITCHED_<n>  if array n's window has a pitch
+ *   ACC_SCHEDULE     one of enum acc_schedule
+ *   ACC_GROUP_SIZE   for a kernel with reductions: the work-items in a group, a power of two */
+enum { ACC_WORDS_PER_LOOP = 3, ACC_WORDS_PER_ARRAY = 4, ACC_RESULT_HEADER = 4 };
+
+enum acc_schedule {
+  ACC_SCHEDULE_POINT,  /* one iteration a work-item; the ND-range covers every axis */
+  ACC_SCHEDULE_STRIDE, /* any ND-range; work-items step along each axis by its global size */
+  ACC_SCHEDULE_BLOCK,  /* any ND-range; each work-item takes a contiguous block of each axis */
+};
+
+struct acc_kernel {
+  struct acc_site site;
+  const char *source; /* assumes that no written array overlaps another array */
+  const char *source_for_overlap;
+  int64_t private_bytes; /* arrays on each work-item's stack */
+  int64_t loop_count;    /* 1 to ACC_MAX_LOOPS, outermost first; all are parallel */
+  const struct acc_loop *loops;
+  int64_t array_count;
+  const struct acc_array *arrays;
+  int64_t scalar_count;
+  int64_t reduction_count;
+  const struct acc_reduction *reductions;
+  int64_t node_count;
+  const struct acc_node *nodes;
+  int64_t access_count;
+  const struct acc_access *accesses;
+  int64_t check_count;
+  const struct acc_check *checks;
+};
+
+/* The loop's source index takes `count` values: first, first + step, and so on. count >= 0. */
+struct acc_bounds {
+  int64_t first, step, count;
+};
+
+struct acc_array_argument {
+  void *pointer;
+  /* The variable's size if it is an array or a structure; 0 for a pointer. If no part of such a
+   * variable is present, it is copied in for the launch, and back if the kernel writes it. */
+  int64_t bytes;
+};
+
+/* Runs the kernel. An integer scalar is sign-extended to its word, and a floating one is in the
+ * low bytes. Each result points to a reduction's variable, which is combined with the kernel's
+ * result: on the device if it is present there. Blocks only if there is something to bring back. */
+void acccluster_v1_launch(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
+                          const struct acc_array_argument *arrays, const uint64_t *scalars,
+                          void *const *results);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
