@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# What scripts/demo and scripts/test share. They source it from the repository's root.
+
+build_packages=(
+  gcc g++ libc6-dev cmake ninja-build pkg-config
+  clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev
+  mpich libmpich-dev ocl-icd-opencl-dev pocl-opencl-icd libjansson-dev libcmocka-dev
+)
+
+# Installs the packages that a build needs, and those given, if any are missing.
+install_packages() {
+  local wanted=("${build_packages[@]}" "$@") missing=() as_root=() package
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian. Assuming that you have the equivalents of: ${wanted[*]}"
+    return
+  fi
+  for package in "${wanted[@]}"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]})) || return 0
+
+  echo "Installing missing packages: ${missing[*]}"
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Configures the directory $1. One that is configured already keeps its generator.
+configure() {
+  local generator=(-G Ninja)
+  [[ ! -f $1/CMakeCache.txt ]] || generator=()
+  cmake -S . -B "$1" "${generator[@]}" --log-level=WARNING
+}
+
+# A job a core, not Ninja's default of two more: a file with Clang's headers takes a gigabyte.
+compile() {
+  cmake --build "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+}

@@ -1,0 +1,67 @@
+"""Run with `scripts/test lit`, or `lit --param build=DIR tests/lit/PATH`.
+
+%plugin    acccluster.so
+%mpiexec   the MPI launcher
+%build     the build directory
+%root      the repository's root
+%same      compares a program with its serial build: see helpers/same.py
+%stats     asserts on a statistics file: see helpers/stats.py
+%exits     asserts a command's exit status: see helpers/exits.py
+
+LLVM's tools and acc-cc are on the PATH.
+"""
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import lit.formats  # type: ignore[import]
+
+# lit defines these two before it runs this file.
+config: Any = globals()["config"]
+lit_config: Any = globals()["lit_config"]
+
+here = Path(__file__).resolve().parent
+root = here.parent.parent
+build = Path(lit_config.params.get("build", root / "build")).resolve()
+if not (build / "bin/acc-cc").exists():
+    lit_config.fatal(f"{build} has no bin/acc-cc; build it, or pass --param build=DIR")
+
+config.name = "acccluster"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".c", ".ll", ".test"]
+config.excludes = ["Inputs", "helpers"]
+config.test_source_root = str(here)
+config.test_exec_root = str(build / "tests/lit")
+
+llvm = subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip()
+# Debian's plain mpiexec is Open MPI's where both are installed.
+mpiexec = lit_config.params.get("mpiexec") or shutil.which("mpiexec.mpich") or "mpiexec"
+
+# PoCL reports no device if it cannot make its cache, so that must exist.
+cache = build / "cache"
+(cache / "pocl").mkdir(parents=True, exist_ok=True)
+config.environment.update(
+    PATH=os.pathsep.join([str(build / "bin"), llvm, os.environ["PATH"]]),
+    POCL_CACHE_DIR=str(cache / "pocl"),
+    XDG_CACHE_HOME=str(cache),
+    MPIEXEC=mpiexec,
+    PYTHONDONTWRITEBYTECODE="1",
+)
+for name in ("ACC_DEVICE_TYPE", "ACC_DEVICE_NUM", "OCL_ICD_FILENAMES", "OCL_ICD_VENDORS"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+# These come before lit's own, so %same is not read as %s, nor %plugin as %p.
+config.substitutions += [
+    ("%plugin", shlex.quote(str(build / "lib/acccluster.so"))),
+    ("%mpiexec", mpiexec),
+    ("%build", shlex.quote(str(build))),
+    ("%root", shlex.quote(str(root))),
+]
+for name in ("same", "stats", "exits"):
+    helper = shlex.join([sys.executable, str(here / "helpers" / f"{name}.py")])
+    config.substitutions.append((f"%{name}", helper))
