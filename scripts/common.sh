@@ -1,20 +1,21 @@
 # shellcheck shell=bash
 # What scripts/demo and scripts/test share. They source it from the repository's root.
 
+# shellcheck disable=SC2034 # The scripts that source this file use it.
 build_packages=(
   gcc g++ libc6-dev cmake ninja-build pkg-config
   clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev
   mpich libmpich-dev ocl-icd-opencl-dev pocl-opencl-icd libjansson-dev libcmocka-dev
 )
 
-# Installs the packages that a build needs, and those given, if any are missing.
+# Installs those of the given packages that are missing.
 install_packages() {
-  local wanted=("${build_packages[@]}" "$@") missing=() as_root=() package
+  local missing=() as_root=() package
   if ! command -v dpkg-query >/dev/null; then
-    echo "This is not Debian. Assuming that you have the equivalents of: ${wanted[*]}"
+    echo "This is not Debian. Assuming that you have the equivalents of: $*"
     return
   fi
-  for package in "${wanted[@]}"; do
+  for package in "$@"; do
     if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
       missing+=("$package")
     fi
