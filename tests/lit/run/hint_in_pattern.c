@@ -12,7 +12,7 @@ int main(int argc, char **argv) {
   int in[N], from[N], out[N], reach = argc + 1;
   for (int i = 0; i < N; i++) {
     in[i] = i * 7 % 101;
-    from[i] = i < 2 || i >= N - 2 ? i : i + 2 * (i % 3 - 1);
+    from[i] = i < reach || i >= N - reach ? i : i + reach * (i % 3 - 1);
   }
 
 #pragma acc parallel loop copyin(in[0:N{partition}], from[0:N{partition}]) copyout(out[0:N{partition}]) in_pattern(in[-reach:reach])
