@@ -1,0 +1,38 @@
+# Debian's plain mpicc may be another library's, so MPICH's is tried first.
+find_program(MPI_C_COMPILER NAMES mpicc.mpich mpicc)
+find_program(MPIEXEC_EXECUTABLE NAMES mpiexec.mpich mpiexec)
+find_package(MPI 3.0 REQUIRED COMPONENTS C)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+# Everything that needs neither MPI nor OpenCL, so that its tests link neither.
+add_library(acccluster-core STATIC
+  support/box.c support/memory.c support/ranges.c support/reduce.c support/settings.c
+  support/window.c
+  plan/demand.c plan/fit.c plan/footprint.c plan/form.c plan/layout.c plan/plan.c plan/planner.c
+  plan/shares.c plan/split.c
+  data/subarray.c data/table.c
+  device/command.c device/geometry.c)
+target_include_directories(acccluster-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(acccluster-core PUBLIC _GNU_SOURCE)
+target_compile_options(acccluster-core PUBLIC -fno-semantic-interposition)
+target_link_libraries(acccluster-core PUBLIC m)
+
+add_library(acccluster SHARED
+  api/entry.c api/process.c
+  data/bind.c data/directives.c data/encode.c data/kernels.c data/launch.c data/mapping.c
+  data/results.c data/runtime.c data/stats.c data/transfer.c
+  link/direct.c link/launcher.c link/link.c link/messages.c link/mpi.c link/root.c link/worker.c
+  device/copier.c device/device.c device/dispatch.c device/executor.c device/program.c
+  device/store.c)
+target_link_libraries(acccluster PRIVATE
+  acccluster-core MPI::MPI_C OpenCL::OpenCL PkgConfig::JANSSON Threads::Threads)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
+# nodelete: exit handlers and the executor's thread must outlive a dlclose.
+target_link_options(acccluster PRIVATE
+  LINKER:--version-script=${exports} LINKER:--no-undefined LINKER:-z,nodelete)
+set_target_properties(acccluster PROPERTIES LINK_DEPENDS ${exports})
+
+install(TARGETS acccluster LIBRARY DESTINATION lib)

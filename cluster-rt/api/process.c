@@ -1,0 +1,103 @@
+#include "api/process.h"
+
+#include "data/stats.h"
+#include "support/memory.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static struct runtime runtime;
+static char *stats_path;
+
+/* A forked child shares the job's connections and has none of its threads, so it must leave them
+ * alone. A flag, since getpid() is a system call and launches are cheap. */
+static bool is_forked_child;
+static pid_t owner;
+static bool has_stopped;
+
+/* It checks for errors so that exit() in a signal handler cannot wait for its own thread. */
+static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+
+static void note_fork(void) { is_forked_child = true; }
+
+static _Noreturn void refuse(const struct acc_site *site, const char *why) {
+  report_error(site, "%s", why);
+  _exit(EXIT_FAILURE);
+}
+
+struct runtime *process_enter(const struct acc_site *site) {
+  /* A child that has inherited no device and no other ranks can start from the beginning. */
+  if (is_forked_child && (runtime.opened || runtime.link.rank_count > 1))
+    refuse(site,
+           "a forked child cannot use its parent's devices; run this directive in the parent");
+  if (pthread_mutex_lock(&lock) != 0)
+    refuse(site, "a directive interrupted another; do not use directives in a signal handler");
+  if (has_stopped)
+    refuse(site, "the runtime has shut down; run this directive before the program exits");
+  if (is_forked_child) {
+    is_forked_child = false;
+    owner = getpid();
+  }
+  return &runtime;
+}
+
+void process_leave(void) { pthread_mutex_unlock(&lock); }
+
+static bool enter_at_exit(void) { return getpid() == owner && pthread_mutex_lock(&lock) == 0; }
+
+static void drain(void) {
+  if (!enter_at_exit())
+    return;
+  if (!has_stopped)
+    runtime_finish(&runtime);
+  process_leave();
+}
+
+/* PoCL's compiler registers its destructors as it first runs, and a queued launch may still need
+ * it. Handlers run last to first, so one that is registered now runs before those. */
+void process_note_build(void) { atexit(drain); }
+
+/* The program may change its directory, or its environment, before it exits. */
+static char *absolute_path(const char *path) {
+  char *directory = path[0] == '/' || strcmp(path, "-") == 0 ? NULL : getcwd(NULL, 0);
+  if (!directory)
+    return duplicate_text(path);
+  size_t bytes = strlen(directory) + strlen(path) + 2;
+  char *joined = allocate_raw(bytes);
+  snprintf(joined, bytes, "%s/%s", directory, path);
+  free(directory);
+  return joined;
+}
+
+__attribute__((constructor)) static void start(void) {
+  runtime.link = link_start();
+  runtime_start(&runtime, environ);
+  if (runtime.settings.stats)
+    stats_path = absolute_path(runtime.settings.stats);
+  owner = getpid();
+  pthread_atfork(NULL, NULL, note_fork);
+}
+
+static void write_stats(void) {
+  if (strcmp(stats_path, "-") == 0)
+    stats_print_table(&runtime, stderr);
+  else if (!stats_write_json(&runtime, stats_path))
+    fprintf(stderr, "acccluster: warning: cannot write ACCCLUSTER_STATS to '%s': %s\n", stats_path,
+            strerror(errno));
+}
+
+/* A destructor runs after the program's own exit handlers, which may still use the devices. */
+__attribute__((destructor)) static void stop(void) {
+  if (!enter_at_exit())
+    return;
+  runtime_finish(&runtime);
+  fflush(stdout);
+  if (stats_path)
+    write_stats();
+  runtime.link.stop();
+  has_stopped = true;
+  process_leave();
+}

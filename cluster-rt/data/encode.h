@@ -1,0 +1,16 @@
+/* Writes kernels and plans as commands. */
+#ifndef ACCCLUSTER_DATA_ENCODE_H
+#define ACCCLUSTER_DATA_ENCODE_H
+
+#include "data/bind.h"
+
+void encode_kernel(struct command *command, const struct kernel_record *record);
+
+/* The part of a plan that one rank carries out. */
+void encode_plan(struct command *command, const struct kernel_record *record,
+                 const struct launch *launch, bool overlap, struct planned planned, int rank);
+
+void encode_run(struct command *command, const struct launch *launch,
+                const struct bound_arrays *bound, int plan_number, int64_t reply_bytes);
+
+#endif

@@ -1,0 +1,35 @@
+#include "data/kernels.h"
+
+#include "support/integers.h"
+#include "support/memory.h"
+
+struct kernel_record *kernel_record(struct kernel_table *table, const struct acc_kernel *kernel,
+                                    int rank_count) {
+  struct kernel_record **bucket = &table->buckets[hash_word(0, (uintptr_t)kernel) % KERNEL_BUCKETS];
+  for (struct kernel_record *record = *bucket; record; record = record->next)
+    if (record->memo.kernel == kernel)
+      return record;
+  struct kernel_record *record = allocate(1, sizeof *record);
+  record->next = *bucket;
+  record->memo = kernel_memo_new(kernel);
+  record->number = (int64_t)table->count;
+  record->site = (struct acc_site){duplicate_text(kernel->site.file), kernel->site.line};
+  record->iterations = allocate(rank_count, sizeof *record->iterations);
+  table->records =
+      reserve(table->records, &table->capacity, table->count + 1, sizeof *table->records);
+  table->records[table->count++] = record;
+  return *bucket = record;
+}
+
+void kernel_record_count(struct kernel_record *record, const struct plan *plan, int rank_count) {
+  for (int rank = 0; rank < rank_count; rank++)
+    record->iterations[rank] += plan->shares[rank].count;
+  if (!plan->verdict.obstacle) {
+    record->split_launches++;
+  } else if (plan->verdict.obstacle != record->verdict.obstacle ||
+             plan->verdict.array != record->verdict.array) {
+    record->verdict = plan->verdict;
+    verdict_describe(plan->verdict, record->memo.kernel, record->not_split_because,
+                     sizeof record->not_split_because);
+  }
+}

@@ -1,0 +1,35 @@
+/* What the runtime keeps about each kernel that has been launched. */
+#ifndef ACCCLUSTER_DATA_KERNELS_H
+#define ACCCLUSTER_DATA_KERNELS_H
+
+#include "plan/planner.h"
+
+enum { KERNEL_BUCKETS = 256, REASON_BYTES = 256 };
+
+struct kernel_record {
+  struct kernel_record *next; /* in its bucket */
+  struct kernel_memo memo;
+  int64_t number; /* by which the executors know it */
+  bool sent;
+  struct acc_site site; /* a copy, since the statistics may outlive the kernel's library */
+  int64_t launches, split_launches;
+  int64_t *iterations; /* one a rank */
+  struct verdict verdict;
+  char not_split_because[REASON_BYTES]; /* of the last launch that was not split */
+};
+
+/* {0} is empty. Records last as long as the process. */
+struct kernel_table {
+  struct kernel_record *buckets[KERNEL_BUCKETS];
+  struct kernel_record **records; /* by number, which is the order of first launch */
+  size_t count, capacity;
+};
+
+/* Makes the record if there is none. */
+struct kernel_record *kernel_record(struct kernel_table *table, const struct acc_kernel *kernel,
+                                    int rank_count);
+
+/* Adds a launch that followed `plan` to the statistics. */
+void kernel_record_count(struct kernel_record *record, const struct plan *plan, int rank_count);
+
+#endif

@@ -1,0 +1,13 @@
+/* Takes a launch from its arguments to commands. */
+#ifndef ACCCLUSTER_DATA_LAUNCH_H
+#define ACCCLUSTER_DATA_LAUNCH_H
+
+#include "data/runtime.h"
+
+/* As acccluster_v1_launch. A kernel's first launch blocks, so that a failed build is reported at
+ * its place in the program; returns whether this was one. */
+bool launch_kernel(struct runtime *runtime, const struct acc_kernel *kernel,
+                   const struct acc_bounds *bounds, const struct acc_array_argument *arrays,
+                   const uint64_t *scalars, void *const *variables);
+
+#endif

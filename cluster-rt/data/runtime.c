@@ -1,0 +1,111 @@
+#include "data/runtime.h"
+
+#include "support/integers.h"
+#include "support/memory.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+void write_place(char place[PLACE_BYTES], const struct acc_site *site) {
+  snprintf(place, PLACE_BYTES, "%s:%" PRId64, site->file, site->line);
+}
+
+/* One write, after the program's own output, so that the line stays whole and in its place. */
+__attribute__((format(printf, 3, 0))) static void
+report(const struct acc_site *site, const char *level, const char *format, va_list arguments) {
+  char text[2048];
+  vsnprintf(text, sizeof text, format, arguments);
+  fflush(stdout);
+  fprintf(stderr, "%s:%" PRId64 ": %s: %s\n", site->file, site->line, level, text);
+}
+
+void report_error(const struct acc_site *site, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  report(site, "error", format, arguments);
+  va_end(arguments);
+}
+
+void report_note(const struct acc_site *site, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  report(site, "note", format, arguments);
+  va_end(arguments);
+}
+
+/* Not exit(): the program's handlers might call the runtime again, or run under a live kernel. */
+void runtime_abort(struct runtime *runtime) {
+  fflush(NULL);
+  runtime->link.stop();
+  _exit(EXIT_FAILURE);
+}
+
+void runtime_start(struct runtime *runtime, char *const *environment) {
+  if (!settings_parse(&runtime->settings, environment, stderr))
+    runtime_abort(runtime);
+  runtime->ranks = allocate(runtime->link.rank_count, sizeof *runtime->ranks);
+  runtime->planner.mode = runtime->settings.split;
+  runtime->planner.rank_count =
+      runtime->settings.split == SPLIT_NEVER ? 1 : runtime->link.rank_count;
+}
+
+void runtime_send(struct runtime *runtime, int rank, const void *payload, void *reply) {
+  runtime->busy = true;
+  runtime->failed |= !runtime->link.send(rank, &runtime->command, payload, reply);
+}
+
+/* Several ranks may have failed alike, or through another's fault. The first reason is printed. */
+void runtime_check(struct runtime *runtime) {
+  if (!runtime->failed)
+    return;
+  char *text = allocate(FAILURE_TEXT_BYTES, 1);
+  command_begin(&runtime->command, COMMAND_EXPLAIN, 0, FAILURE_TEXT_BYTES);
+  for (int rank = 0; rank < runtime->link.rank_count && !*text; rank++) {
+    runtime_send(runtime, rank, NULL, text);
+    runtime->link.wait();
+  }
+  fflush(stdout);
+  fprintf(stderr, "%s\n", text);
+  free(text);
+  runtime_abort(runtime);
+}
+
+void runtime_wait(struct runtime *runtime) {
+  runtime->failed |= !runtime->link.wait();
+  runtime_check(runtime);
+}
+
+void runtime_finish(struct runtime *runtime) {
+  if (!runtime->busy)
+    return;
+  int64_t *replies = allocate(runtime->planner.rank_count, sizeof *replies);
+  command_begin(&runtime->command, COMMAND_FINISH, 0, sizeof *replies);
+  for (int rank = runtime->planner.rank_count - 1; rank >= 0; rank--)
+    runtime_send(runtime, rank, NULL, &replies[rank]);
+  runtime_wait(runtime);
+  free(replies);
+  runtime->busy = false;
+}
+
+void runtime_open(struct runtime *runtime, const struct acc_site *site) {
+  if (runtime->opened)
+    return;
+  char place[PLACE_BYTES];
+  write_place(place, site);
+  command_begin(&runtime->command, COMMAND_OPEN, 0, sizeof(struct device_report));
+  command_put_text(&runtime->command, place);
+  command_put(&runtime->command, runtime->settings.device_type);
+  command_put(&runtime->command, runtime->settings.device_number);
+  command_put(&runtime->command, runtime->settings.schedule);
+  for (int rank = runtime->planner.rank_count - 1; rank >= 0; rank--)
+    runtime_send(runtime, rank, NULL, &runtime->ranks[rank].device);
+  runtime_wait(runtime);
+  for (int rank = 0; rank < runtime->planner.rank_count && runtime->settings.device_memory;
+       rank++) {
+    struct device_report *device = &runtime->ranks[rank].device;
+    device->memory_bytes = smaller(device->memory_bytes, runtime->settings.device_memory);
+  }
+  runtime->opened = true;
+}

@@ -1,0 +1,12 @@
+/* The statistics that ACCCLUSTER_STATS asks for. */
+#ifndef ACCCLUSTER_DATA_STATS_H
+#define ACCCLUSTER_DATA_STATS_H
+
+#include "data/runtime.h"
+
+void stats_print_table(const struct runtime *runtime, FILE *out);
+
+/* Returns false, with errno set, if the file cannot be written. */
+bool stats_write_json(const struct runtime *runtime, const char *path);
+
+#endif

@@ -1,0 +1,86 @@
+/* The commands that an executor runs. Each is a run of 64-bit words with no pointers in it, so any
+ * link can carry it. Bulk data travels beside a command: a payload in, or a reply out. */
+#ifndef ACCCLUSTER_DEVICE_COMMAND_H
+#define ACCCLUSTER_DEVICE_COMMAND_H
+
+#include "support/window.h"
+
+/* After the header come the operands listed here. Arrays, kernels and plans are small numbers that
+ * the sender chooses. */
+enum command_kind {
+  /* place (text), device type, device number, schedule style. Replies a device_report. */
+  COMMAND_OPEN,
+  /* array, size, description (text) */
+  COMMAND_CREATE,
+  /* array */
+  COMMAND_DESTROY,
+  /* array, move (a window, then the range in which the rank holds anything) */
+  COMMAND_MOVE,
+  /* array, ranges. The payload is their bytes, packed. */
+  COMMAND_WRITE,
+  /* array, ranges. Replies their bytes, packed. */
+  COMMAND_READ,
+  /* kernel, place (text), source, source for overlap, private bytes, array count, scalar count,
+   * loop count and each loop's axis, reduction count and each one's reducer and type */
+  COMMAND_KERNEL,
+  /* plan, kernel, whether arrays overlap, each loop's bounds, each array's slot and offset,
+   * move count and each one's slot and move,
+   * transfer count and each one's slot, peer, whether it is outgoing, and ranges */
+  COMMAND_PLAN,
+  /* plan, slot count and each slot's array, the scalars. If a reply is asked for, it is the words
+   * of the results' header and one word for each reduction. */
+  COMMAND_RUN,
+  /* Replies one word once the device is idle. */
+  COMMAND_FINISH,
+  /* Replies the text of the executor's own failure; it is empty if another rank's is to blame. */
+  COMMAND_EXPLAIN,
+  /* Ends the link; executors never see it. */
+  COMMAND_STOP,
+};
+
+struct command_header {
+  int64_t kind, payload_bytes, reply_bytes;
+};
+
+struct device_report {
+  char name[256];
+  int64_t memory_bytes, buffer_bytes; /* the most in all, and in one buffer */
+};
+
+enum { FAILURE_TEXT_BYTES = 1 << 16 };
+
+/* A command being written. {0} is empty, and its owner frees `words`. */
+struct command {
+  int64_t *words;
+  size_t count, capacity;
+};
+
+/* Starts afresh, keeping the memory. */
+void command_begin(struct command *command, enum command_kind kind, int64_t payload_bytes,
+                   int64_t reply_bytes);
+void command_put(struct command *command, int64_t word);
+void command_put_bytes(struct command *command, const void *bytes, size_t count);
+void command_put_text(struct command *command, const char *text);
+void command_put_ranges(struct command *command, const struct ranges *set);
+void command_put_move(struct command *command, struct window window, struct range held);
+struct command_header command_header(const struct command *command);
+
+/* Reads the operands in the order that they were put. Pointers and sets are borrowed from the
+ * command, and must not be changed or freed. */
+struct reader {
+  const int64_t *next, *end;
+};
+
+struct reader command_operands(const struct command *command);
+int64_t reader_word(struct reader *reader);
+const void *reader_bytes(struct reader *reader, size_t count);
+const char *reader_text(struct reader *reader);
+struct ranges reader_ranges(struct reader *reader);
+
+struct move {
+  struct window window;
+  struct range held;
+};
+struct move reader_move(struct reader *reader);
+
+#endif

@@ -1,0 +1,89 @@
+#include "device/copier.h"
+
+#include "support/integers.h"
+
+enum { MAX_COPY_BYTES = 1 << 30, MAX_PITCH = 1 << 30, FEWEST_RECTANGLE_ROWS = 3 };
+
+static void copy_line(struct copier *copier, int64_t offset, char *host, int64_t bytes) {
+  cl_command_queue queue = copier->device->queue;
+  for (int64_t done = 0; done < bytes && !copier->device->failed; done += MAX_COPY_BYTES) {
+    size_t count = smaller(bytes - done, MAX_COPY_BYTES);
+    cl_int status = copier->direction == TO_DEVICE
+                        ? clEnqueueWriteBuffer(queue, copier->buffer, CL_FALSE, offset + done,
+                                               count, host + done, 0, NULL, NULL)
+                        : clEnqueueReadBuffer(queue, copier->buffer, CL_FALSE, offset + done, count,
+                                              host + done, 0, NULL, NULL);
+    device_check(copier->device, status, "copy an array");
+  }
+}
+
+/* Copies `width` bytes of each of the first `rows` pieces, from `skip` bytes into them. */
+static void copy_rectangle(struct copier *copier, int64_t skip, int64_t width, int64_t rows) {
+  if (!width || copier->device->failed)
+    return;
+  int64_t offset = copier->offset + skip, pitch = copier->buffer_pitch;
+  size_t origin[] = {offset % pitch, offset / pitch, 0}, zero[] = {0, 0, 0};
+  size_t region[] = {width, rows, 1};
+  cl_command_queue queue = copier->device->queue;
+  cl_int status =
+      copier->direction == TO_DEVICE
+          ? clEnqueueWriteBufferRect(queue, copier->buffer, CL_FALSE, origin, zero, region, pitch,
+                                     0, copier->host_pitch, 0, copier->host + skip, 0, NULL, NULL)
+          : clEnqueueReadBufferRect(queue, copier->buffer, CL_FALSE, origin, zero, region, pitch, 0,
+                                    copier->host_pitch, 0, copier->host + skip, 0, NULL, NULL);
+  device_check(copier->device, status, "copy an array");
+}
+
+/* Drivers differ on rectangles that cross a multiple of the pitch, or whose last row's pitch ends
+ * past the buffer, so neither is ever asked for. */
+static void flush(struct copier *copier) {
+  int64_t row = 0;
+  if (copier->rows >= FEWEST_RECTANGLE_ROWS) {
+    int64_t left =
+        smaller(copier->width, copier->buffer_pitch - copier->offset % copier->buffer_pitch);
+    row = copier->rows - 2;
+    copy_rectangle(copier, 0, left, row);
+    copy_rectangle(copier, left, copier->width - left, row);
+  }
+  for (; row < copier->rows; row++)
+    copy_line(copier, copier->offset + row * copier->buffer_pitch,
+              copier->host + row * copier->host_pitch, copier->width);
+  copier->enqueued |= copier->rows > 0;
+  copier->rows = 0;
+}
+
+static bool extend(struct copier *copier, int64_t offset, const char *host, int64_t bytes) {
+  if (!copier->rows)
+    return false;
+  int64_t buffer_step = offset - copier->offset, host_step = host - copier->host;
+  if (copier->rows == 1 && buffer_step == copier->width && host_step == copier->width) {
+    copier->width += bytes;
+    return true;
+  }
+  if (copier->rows == 1) {
+    copier->buffer_pitch = buffer_step;
+    copier->host_pitch = host_step;
+  }
+  bool continues = bytes == copier->width && buffer_step == copier->rows * copier->buffer_pitch &&
+                   host_step == copier->rows * copier->host_pitch &&
+                   larger(buffer_step, host_step) < MAX_PITCH;
+  copier->rows += continues;
+  return continues;
+}
+
+void copier_add(struct copier *copier, int64_t offset, char *host, int64_t bytes) {
+  if (extend(copier, offset, host, bytes))
+    return;
+  flush(copier);
+  copier->offset = offset;
+  copier->host = host;
+  copier->width = bytes;
+  copier->rows = 1;
+}
+
+void copier_finish(struct copier *copier) {
+  flush(copier);
+  /* Even after a failure, since earlier copies may still be using the host memory. */
+  if (copier->enqueued)
+    device_check(copier->device, clFinish(copier->device->queue), "copy an array");
+}

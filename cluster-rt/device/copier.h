@@ -1,0 +1,25 @@
+/* Copies many pieces between a buffer and host memory. Evenly spaced pieces of one length become
+ * one rectangular copy, so a column costs one call and not one a row. */
+#ifndef ACCCLUSTER_DEVICE_COPIER_H
+#define ACCCLUSTER_DEVICE_COPIER_H
+
+#include "device/device.h"
+
+enum direction { TO_DEVICE, FROM_DEVICE };
+
+/* Set the first three fields and zero the rest. */
+struct copier {
+  struct device *device;
+  cl_mem buffer;
+  enum direction direction;
+  bool enqueued;
+  /* The pieces that wait to be enqueued. */
+  int64_t offset, width, rows, buffer_pitch, host_pitch;
+  char *host;
+};
+
+/* Pieces come in ascending order. Their host memory is in use until copier_finish, which blocks. */
+void copier_add(struct copier *copier, int64_t offset, char *host, int64_t bytes);
+void copier_finish(struct copier *copier);
+
+#endif

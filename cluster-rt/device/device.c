@@ -1,0 +1,132 @@
+#include "device/device.h"
+
+#include "device/signals.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, VENDOR_NVIDIA = 0x10de, VENDOR_AMD = 0x1002 };
+
+void device_fail(struct device *device, const char *format, ...) {
+  if (device->failed)
+    return;
+  device->failed = true;
+  size_t used = snprintf(device->failure, sizeof device->failure / 2,
+                         "%.4096s: error: ", device->place ? device->place : "acccluster");
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(device->failure + used, sizeof device->failure - used, format, arguments);
+  va_end(arguments);
+}
+
+bool device_check(struct device *device, cl_int status, const char *action) {
+  if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY)
+    device_fail(device, "no device memory left to %s; use more ranks or devices", action);
+  else if (status != CL_SUCCESS)
+    device_fail(device,
+                "OpenCL could not %s (error %d); check that the kernels stay inside the "
+                "subarrays of their data clauses",
+                action, status);
+  return !device->failed;
+}
+
+/* A property of up to 8 bytes; 0 if the driver will not say. */
+static int64_t property(cl_device_id id, cl_device_info name) {
+  int64_t value = 0;
+  return clGetDeviceInfo(id, name, sizeof value, &value, NULL) == CL_SUCCESS ? value : 0;
+}
+
+struct device_list {
+  cl_device_id ids[MAX_DEVICES];
+  int count;
+};
+
+/* A vendor of 0 is any. */
+static struct device_list list_devices(cl_device_type type, int64_t vendor) {
+  struct device_list list = {0};
+  cl_platform_id platforms[MAX_PLATFORMS];
+  cl_uint platform_count = 0;
+  if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+    return list;
+  for (cl_uint p = 0; p < platform_count && p < MAX_PLATFORMS; p++) {
+    cl_device_id ids[MAX_DEVICES];
+    cl_uint count = 0;
+    if (clGetDeviceIDs(platforms[p], type, MAX_DEVICES, ids, &count) != CL_SUCCESS)
+      continue;
+    for (cl_uint i = 0; i < count && list.count < MAX_DEVICES && i < MAX_DEVICES; i++)
+      if (!vendor || property(ids[i], CL_DEVICE_VENDOR_ID) == vendor)
+        list.ids[list.count++] = ids[i];
+  }
+  return list;
+}
+
+static struct device_list candidates(enum device_type type) {
+  if (type == DEVICE_CPU)
+    return list_devices(CL_DEVICE_TYPE_CPU, 0);
+  int64_t vendor = type == DEVICE_NVIDIA ? VENDOR_NVIDIA : type == DEVICE_RADEON ? VENDOR_AMD : 0;
+  struct device_list gpus = list_devices(CL_DEVICE_TYPE_GPU, vendor);
+  bool any_will_do = type == DEVICE_DEFAULT || type == DEVICE_NOT_HOST;
+  return gpus.count || !any_will_do ? gpus : list_devices(CL_DEVICE_TYPE_ALL, 0);
+}
+
+static bool select_device(struct device *device, struct device_choice choice) {
+  struct device_list list = candidates(choice.type);
+  if (!list.count && list_devices(CL_DEVICE_TYPE_ALL, 0).count)
+    device_fail(device, "no OpenCL device is of the type in ACC_DEVICE_TYPE; install its driver, "
+                        "or unset the variable");
+  else if (!list.count)
+    device_fail(device, "no OpenCL device was found; install a driver such as pocl-opencl-icd, "
+                        "and if PoCL is there, check that it can write to POCL_CACHE_DIR");
+  else if (choice.number >= list.count)
+    device_fail(device, "no OpenCL device has the number in ACC_DEVICE_NUM; use 0 to %d",
+                list.count - 1);
+  else
+    device->id = list.ids[choice.number >= 0 ? choice.number : choice.node_rank % list.count];
+  return !device->failed;
+}
+
+static void create_queue(struct device *device) {
+  cl_context_properties platform[] = {CL_CONTEXT_PLATFORM, property(device->id, CL_DEVICE_PLATFORM),
+                                      0};
+  cl_int status = CL_SUCCESS;
+  device->context = clCreateContext(platform, 1, &device->id, NULL, NULL, &status);
+  if (status == CL_SUCCESS)
+    device->queue = clCreateCommandQueue(device->context, device->id, 0, &status);
+  if (status != CL_SUCCESS)
+    device_fail(device,
+                "the OpenCL device could not be opened (error %d); choose another with "
+                "ACC_DEVICE_TYPE or ACC_DEVICE_NUM",
+                status);
+}
+
+static void describe(struct device *device, enum schedule_style style,
+                     struct device_report *report) {
+  cl_device_id id = device->id;
+  bool is_cpu = property(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
+  int64_t units = property(id, CL_DEVICE_MAX_COMPUTE_UNITS);
+  device->processor =
+      (struct processor){style == STYLE_AUTO ? !is_cpu : style == STYLE_GPU, units ? units : 1,
+                         property(id, CL_DEVICE_MAX_WORK_GROUP_SIZE)};
+  device->rounds_correctly =
+      property(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  *report = (struct device_report){"unnamed", property(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+                                   property(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
+  clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof report->name, report->name, NULL);
+}
+
+void device_open(struct device *device, struct device_choice choice, struct device_report *report) {
+  /* PoCL would otherwise swallow the host program's integer divisions by zero. */
+  setenv("POCL_SIGFPE_HANDLER", "0", 0);
+  struct signal_handlers handlers;
+  signals_save(&handlers);
+  if (select_device(device, choice)) {
+    create_queue(device);
+    describe(device, choice.style, report);
+  }
+  signals_restore(&handlers);
+}
+
+void device_finish(struct device *device) {
+  if (!device->failed)
+    device_check(device, clFinish(device->queue), "finish a kernel");
+}

@@ -1,0 +1,43 @@
+/* One OpenCL device and its in-order queue. Private to device/. */
+#ifndef ACCCLUSTER_DEVICE_DEVICE_H
+#define ACCCLUSTER_DEVICE_DEVICE_H
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include "device/command.h"
+#include "device/geometry.h"
+#include "support/settings.h"
+
+/* After a failure nothing more is asked of the device, but its executor goes on exchanging
+ * messages, so that no rank waits for ever and the job ends in order, with one message. */
+struct device {
+  cl_device_id id;
+  cl_context context;
+  cl_command_queue queue;
+  struct processor processor;
+  bool rounds_correctly; /* single-precision division and square root can */
+  bool has_built;
+  bool failed;
+  const char *place; /* "file:line" of the directive or kernel at work */
+  char failure[FAILURE_TEXT_BYTES];
+};
+
+struct device_choice {
+  enum device_type type;
+  int64_t number; /* negative: by node_rank */
+  int node_rank;
+  enum schedule_style style;
+};
+
+void device_open(struct device *device, struct device_choice choice, struct device_report *report);
+void device_finish(struct device *device);
+
+/* Records "place: error: ..." unless the device has failed already. */
+__attribute__((format(printf, 2, 3))) void device_fail(struct device *device, const char *format,
+                                                       ...);
+
+/* Returns whether the device is still sound. `action` completes "OpenCL could not". */
+bool device_check(struct device *device, cl_int status, const char *action);
+
+#endif

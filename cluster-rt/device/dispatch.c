@@ -1,0 +1,131 @@
+#include "device/dispatch.h"
+
+#include "support/memory.h"
+#include "support/reduce.h"
+
+#include <string.h>
+
+/* A program that never waits would otherwise queue launches until memory runs out. */
+enum { LAUNCHES_PER_MILESTONE = 512 };
+
+static struct window window_of(const struct argument *argument) {
+  return argument->store ? argument->store->window : (struct window){0};
+}
+
+static struct workload workload_of(const struct call *call) {
+  const struct program *program = call->program;
+  struct workload workload = {{1, 1, 1}, program->reduction_count > 0, program->private_bytes};
+  for (int64_t i = 0; i < program->loop_count; i++)
+    workload.counts[program->axes[i]] *= call->bounds[i].count;
+  return workload;
+}
+
+/* A kernel that needs many registers may not fit the usual group, which only building it shows. */
+static cl_kernel choose_variant(struct device *device, const struct call *call,
+                                struct geometry *geometry) {
+  struct variant_key key = {.overlap = call->overlap};
+  for (int64_t i = 0; i < call->program->array_count; i++)
+    key.pitched[i / 64] |= (uint64_t)(window_of(&call->arguments[i]).pitch != 0) << i % 64;
+  struct workload workload = workload_of(call);
+  for (struct processor processor = device->processor;;) {
+    *geometry = geometry_choose(&workload, &processor);
+    key.schedule = geometry->schedule;
+    key.group_size = workload.reduces ? geometry->group_size : 0;
+    const struct variant *variant = program_variant(device, call->program, &key);
+    if (!variant)
+      return NULL;
+    if (geometry->group_size <= variant->max_group_size || geometry->group_size == 1)
+      return variant->kernel;
+    processor.max_group_size = variant->max_group_size;
+  }
+}
+
+/* The header is zeroed only here: nothing runs after a launch that sets it. */
+static bool reserve_results(struct device *device, struct dispatcher *dispatcher, size_t words) {
+  if (words <= dispatcher->result_capacity)
+    return true;
+  if (dispatcher->results)
+    clReleaseMemObject(dispatcher->results);
+  dispatcher->parts =
+      reserve(dispatcher->parts, &dispatcher->result_capacity, words, sizeof *dispatcher->parts);
+  cl_int status = CL_SUCCESS;
+  dispatcher->results = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                                       dispatcher->result_capacity * sizeof *dispatcher->parts,
+                                       dispatcher->parts, &status);
+  return device_check(device, status, "hold a kernel's results");
+}
+
+/* Returns the bytes that it filled. */
+static size_t fill_words(uint64_t words[ACC_MAX_WORDS], const struct call *call) {
+  const struct program *program = call->program;
+  memcpy(words, call->bounds, program->loop_count * sizeof *call->bounds);
+  uint64_t *word = words + program->loop_count * ACC_WORDS_PER_LOOP;
+  for (int64_t i = 0; i < program->array_count; i++) {
+    struct window window = window_of(&call->arguments[i]);
+    /* The window's rows serve as the rows that the kernel counts, so bias and origin agree. */
+    *word++ = call->arguments[i].offset - window.start;
+    *word++ = call->arguments[i].offset - window.start;
+    *word++ = window.pitch ? UINT64_MAX / window.pitch + 1 : 0;
+    *word++ = window.pitch ? window.pitch - window.width : 0;
+  }
+  memcpy(word, call->scalars, program->scalar_count * sizeof *word);
+  return (word + program->scalar_count - words) * sizeof *word;
+}
+
+static cl_int set_arguments(cl_kernel kernel, const struct call *call, cl_mem results) {
+  uint64_t words[ACC_MAX_WORDS];
+  cl_int status = clSetKernelArg(kernel, 0, fill_words(words, call), words);
+  if (status == CL_SUCCESS)
+    status = clSetKernelArg(kernel, 1, sizeof(cl_mem), &results);
+  for (int64_t i = 0; i < call->program->array_count && status == CL_SUCCESS; i++) {
+    cl_mem buffer = call->arguments[i].store ? call->arguments[i].store->buffer : NULL;
+    status = clSetKernelArg(kernel, 2 + i, sizeof(cl_mem), &buffer);
+  }
+  return status;
+}
+
+static cl_int enqueue(struct device *device, struct dispatcher *dispatcher, cl_kernel kernel,
+                      const struct geometry *geometry) {
+  bool is_milestone = ++dispatcher->launches % LAUNCHES_PER_MILESTONE == 0;
+  if (is_milestone && dispatcher->milestone) {
+    cl_int status = clWaitForEvents(1, &dispatcher->milestone);
+    clReleaseEvent(dispatcher->milestone);
+    dispatcher->milestone = NULL;
+    if (status != CL_SUCCESS)
+      return status;
+  }
+  cl_int status =
+      clEnqueueNDRangeKernel(device->queue, kernel, AXES, NULL, geometry->global, geometry->local,
+                             0, NULL, is_milestone ? &dispatcher->milestone : NULL);
+  return status == CL_SUCCESS ? clFlush(device->queue) : status;
+}
+
+static void combine_groups(const struct program *program, const uint64_t *parts, int64_t groups,
+                           uint64_t *results) {
+  int64_t count = program->reduction_count;
+  memcpy(results, parts, (ACC_RESULT_HEADER + count) * sizeof *parts);
+  uint64_t *totals = results + ACC_RESULT_HEADER;
+  for (int64_t r = 0; r < count; r++)
+    for (int64_t group = 1; group < groups; group++)
+      totals[r] = reduce(program->reductions[r].reducer, program->reductions[r].type, totals[r],
+                         parts[ACC_RESULT_HEADER + group * count + r]);
+}
+
+void dispatch(struct device *device, struct dispatcher *dispatcher, const struct call *call,
+              uint64_t *results) {
+  struct geometry geometry;
+  cl_kernel kernel = device->failed ? NULL : choose_variant(device, call, &geometry);
+  if (!kernel)
+    return;
+  size_t words = ACC_RESULT_HEADER + geometry.group_count * call->program->reduction_count;
+  if (!reserve_results(device, dispatcher, words) ||
+      !device_check(device, set_arguments(kernel, call, dispatcher->results),
+                    "pass a kernel its arguments") ||
+      !device_check(device, enqueue(device, dispatcher, kernel, &geometry), "run a kernel") ||
+      !results)
+    return;
+  cl_int status = clEnqueueReadBuffer(device->queue, dispatcher->results, CL_TRUE, 0,
+                                      words * sizeof *results, dispatcher->parts, 0, NULL, NULL);
+  if (device_check(device, status, "finish a kernel"))
+    combine_groups(call->program, dispatcher->parts, geometry.group_count, results);
+}

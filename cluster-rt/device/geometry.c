@@ -1,0 +1,77 @@
+#include "device/geometry.h"
+
+#include "support/integers.h"
+
+enum {
+  ITEMS_PER_CPU_CORE = 4,   /* enough to even out unequal blocks */
+  GROUPS_PER_GPU_UNIT = 8,  /* 8 groups of 256 fill a unit */
+  WARP = 32,                /* the smallest group that keeps a GPU's lanes busy */
+  WIDEST_2D_GROUP = 128,    /* 128x2 reuses a stencil's rows and still reads whole lines */
+  DEEPEST_GROUP = 64,       /* CUDA's limit along the third axis */
+  MAX_OUTER_GROUPS = 65535, /* CUDA's limit along the second and third axes */
+  PRIVATE_BYTES_PER_GROUP = 256 << 10,
+};
+
+/* One work-item runs a contiguous block as an ordinary loop, which the CPU's compiler vectorises.
+ * The local size never changes, because PoCL compiles again for each new one. */
+static struct geometry for_cpu(const struct workload *workload, const struct processor *processor) {
+  struct geometry geometry = {ACC_SCHEDULE_BLOCK, {1, 1, 1}, {1, 1, 1}, 1, 1};
+  int64_t wanted = processor->compute_units * ITEMS_PER_CPU_CORE;
+  for (int axis = AXES - 1; axis >= 0; axis--) {
+    int64_t items = smaller(workload->counts[axis], larger(1, wanted / geometry.group_count));
+    geometry.global[axis] = items;
+    geometry.group_count *= items;
+  }
+  return geometry;
+}
+
+/* The least power of two that reaches `count`, but no more than `limit`, itself a power of two. */
+static int64_t covering_power(int64_t count, int64_t limit) {
+  int64_t power = 1;
+  while (power < count && power < limit)
+    power *= 2;
+  return power;
+}
+
+static int64_t gpu_group_size(const struct workload *workload, const struct processor *processor) {
+  int64_t size = GPU_GROUP_SIZE;
+  while (size > WARP && workload->private_bytes > PRIVATE_BYTES_PER_GROUP / size)
+    size /= 2;
+  while (size > processor->max_group_size && size > 1)
+    size /= 2;
+  return size;
+}
+
+/* The size is the same for any counts, so a reduction's kernel is built once. */
+static void shape_group(size_t local[AXES], const int64_t counts[AXES], int64_t size) {
+  int64_t width = covering_power(counts[0], smaller(size, WIDEST_2D_GROUP));
+  int64_t height = covering_power(counts[1], size / width);
+  int64_t depth = covering_power(counts[2], smaller(size / width / height, DEEPEST_GROUP));
+  local[0] = size / height / depth;
+  local[1] = height;
+  local[2] = depth;
+}
+
+static struct geometry for_gpu(const struct workload *workload, const struct processor *processor) {
+  struct geometry geometry = {.group_size = gpu_group_size(workload, processor), .group_count = 1};
+  shape_group(geometry.local, workload->counts, geometry.group_size);
+  int64_t groups[AXES];
+  for (int axis = 0; axis < AXES; axis++)
+    groups[axis] = divide_up(workload->counts[axis], (int64_t)geometry.local[axis]);
+  bool fits = workload->counts[0] <= INT32_MAX - GPU_GROUP_SIZE && groups[1] <= MAX_OUTER_GROUPS &&
+              groups[2] <= MAX_OUTER_GROUPS;
+  geometry.schedule = fits && !workload->reduces ? ACC_SCHEDULE_POINT : ACC_SCHEDULE_STRIDE;
+  int64_t budget = processor->compute_units * GROUPS_PER_GPU_UNIT;
+  for (int axis = 0; axis < AXES; axis++) {
+    if (geometry.schedule == ACC_SCHEDULE_STRIDE)
+      groups[axis] = smaller(groups[axis], larger(1, budget / geometry.group_count));
+    geometry.global[axis] = groups[axis] * geometry.local[axis];
+    geometry.group_count *= groups[axis];
+  }
+  return geometry;
+}
+
+struct geometry geometry_choose(const struct workload *workload,
+                                const struct processor *processor) {
+  return processor->is_gpu ? for_gpu(workload, processor) : for_cpu(workload, processor);
+}

@@ -1,0 +1,44 @@
+/* A kernel's source, and the variants of it that have been built. */
+#ifndef ACCCLUSTER_DEVICE_PROGRAM_H
+#define ACCCLUSTER_DEVICE_PROGRAM_H
+
+#include "device/device.h"
+
+enum { MAX_ARRAYS = ACC_MAX_WORDS / ACC_WORDS_PER_ARRAY };
+
+/* What a variant is built for. It has no padding, so it compares as bytes. */
+struct variant_key {
+  int64_t overlap;    /* whether a written array may overlap another */
+  int64_t schedule;   /* enum acc_schedule */
+  int64_t group_size; /* 0 without reductions */
+  uint64_t pitched[(MAX_ARRAYS + 63) / 64];
+};
+
+struct variant {
+  struct variant_key key;
+  cl_kernel kernel;
+  int64_t max_group_size;
+};
+
+struct reduction {
+  int64_t reducer, type;
+};
+
+struct program {
+  char *place, *source, *source_for_overlap;
+  int64_t private_bytes, array_count, scalar_count, loop_count, reduction_count;
+  int64_t axes[ACC_MAX_LOOPS];
+  struct reduction *reductions;
+  struct variant *variants;
+  size_t variant_count, variant_capacity;
+};
+
+/* From the operands of COMMAND_KERNEL that follow the kernel's number. */
+struct program program_read(struct reader *reader);
+
+/* Builds it if it is new, which blocks. Null if the device has failed. Valid until the next call.
+ */
+const struct variant *program_variant(struct device *device, struct program *program,
+                                      const struct variant_key *key);
+
+#endif

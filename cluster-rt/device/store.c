@@ -1,0 +1,137 @@
+#include "device/store.h"
+
+#include "support/integers.h"
+#include "support/memory.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Below this, a mapping of its own would cost more than the memory that it saves. */
+enum { SPARSE_BYTES = 1 << 17 };
+
+struct store store_new(int64_t size, const char *description) {
+  return (struct store){.size = size, .description = duplicate_text(description)};
+}
+
+static void free_waiting(struct store *store) {
+  if (store->size < SPARSE_BYTES)
+    free(store->waiting);
+  else if (store->waiting)
+    munmap(store->waiting, store->size);
+  store->waiting = NULL;
+}
+
+static void free_buffer(struct store *store) {
+  if (store->buffer)
+    clReleaseMemObject(store->buffer);
+  store->buffer = NULL;
+  store->window = (struct window){0};
+}
+
+void store_free(struct store *store) {
+  free_buffer(store);
+  free_waiting(store);
+  free(store->description);
+  *store = (struct store){0};
+}
+
+static bool ensure_waiting(struct device *device, struct store *store) {
+  if (store->waiting)
+    return true;
+  void *memory = store->size < SPARSE_BYTES
+                     ? allocate(store->size, 1)
+                     : mmap(NULL, store->size, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED)
+    device_fail(device,
+                "no host address space left for the %" PRId64 " bytes of %s; raise ulimit -v",
+                store->size, store->description);
+  else
+    store->waiting = memory;
+  return store->waiting;
+}
+
+static void copy_waiting(struct device *device, struct store *store, enum direction direction,
+                         int64_t offset, char *packed, int64_t bytes) {
+  if (!ensure_waiting(device, store))
+    return;
+  if (direction == TO_DEVICE)
+    memcpy(store->waiting + offset, packed, bytes);
+  else
+    memcpy(packed, store->waiting + offset, bytes);
+}
+
+void store_copy(struct device *device, struct store *store, enum direction direction,
+                const struct ranges *set, char *packed) {
+  struct copier copier = {.device = device, .buffer = store->buffer, .direction = direction};
+  for (size_t i = 0; i < set->count && !device->failed; i++)
+    for (struct range rest = set->items[i]; !range_is_empty(rest);) {
+      struct stretch stretch = window_stretch(store->window, rest);
+      if (stretch.buffer_offset >= 0)
+        copier_add(&copier, stretch.buffer_offset, packed, stretch.bytes);
+      else
+        copy_waiting(device, store, direction, rest.start, packed, stretch.bytes);
+      rest.start += stretch.bytes;
+      packed += stretch.bytes;
+    }
+  copier_finish(&copier);
+}
+
+/* Copies the window's bytes within `held` between the buffer and their places in host memory. */
+static void copy_window(struct device *device, struct store *store, enum direction direction,
+                        struct range held) {
+  struct ranges rows = window_ranges(store->window, held);
+  struct copier copier = {.device = device, .buffer = store->buffer, .direction = direction};
+  for (size_t i = 0; i < rows.count && ensure_waiting(device, store); i++) {
+    struct stretch stretch = window_stretch(store->window, rows.items[i]);
+    copier_add(&copier, stretch.buffer_offset, store->waiting + rows.items[i].start, stretch.bytes);
+  }
+  copier_finish(&copier);
+  ranges_free(&rows);
+}
+
+/* Gives back the host pages whose bytes are now on the device. */
+static void trim_waiting(struct store *store, struct range held) {
+  struct ranges all = ranges_of(held);
+  if (window_covers(store->window, &all)) {
+    free_waiting(store);
+  } else if (store->waiting && store->size >= SPARSE_BYTES && !store->window.pitch) {
+    int64_t page = sysconf(_SC_PAGESIZE), start = divide_up(store->window.start, page) * page;
+    int64_t end = (store->window.start + store->window.width) / page * page;
+    if (start < end)
+      madvise(store->waiting + start, end - start, MADV_DONTNEED);
+  }
+  ranges_free(&all);
+}
+
+static bool create_buffer(struct device *device, struct store *store, struct window window) {
+  cl_int status = CL_SUCCESS;
+  store->buffer =
+      clCreateBuffer(device->context, CL_MEM_READ_WRITE, window_bytes(window), NULL, &status);
+  /* Drivers allocate lazily. Forcing it now lets a failure name the array. */
+  if (status == CL_SUCCESS)
+    status = clEnqueueMigrateMemObjects(device->queue, 1, &store->buffer,
+                                        CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+  if (status == CL_SUCCESS)
+    store->window = window;
+  else
+    device_fail(device,
+                "no device memory left for %" PRId64 " bytes of %s (OpenCL error %d); use more "
+                "devices, or keep less data present at once",
+                window_bytes(window), store->description, status);
+  return status == CL_SUCCESS;
+}
+
+void store_move(struct device *device, struct store *store, struct move move) {
+  if (device->failed)
+    return;
+  copy_window(device, store, FROM_DEVICE, move.held);
+  free_buffer(store);
+  if (!create_buffer(device, store, move.window))
+    return;
+  copy_window(device, store, TO_DEVICE, move.held);
+  trim_waiting(store, move.held);
+}

@@ -1,0 +1,27 @@
+/* One rank's bytes of one array: those in its window are on the device, and any others wait in
+ * host memory. Every call that copies blocks until it is done. */
+#ifndef ACCCLUSTER_DEVICE_STORE_H
+#define ACCCLUSTER_DEVICE_STORE_H
+
+#include "device/copier.h"
+
+struct store {
+  int64_t size;
+  char *description; /* such as "'u[0:4096]'" */
+  struct window window;
+  cl_mem buffer;
+  char *waiting; /* as long as the array, but only its touched pages exist; null until needed */
+};
+
+struct store store_new(int64_t size, const char *description);
+void store_free(struct store *store);
+
+/* Copies the set's bytes from or to `packed`, where they follow each other. */
+void store_copy(struct device *device, struct store *store, enum direction direction,
+                const struct ranges *set, char *packed);
+
+/* Changes the window, keeping the bytes in move.held. The old buffer goes before the new one
+ * comes, so the device never holds the array twice. */
+void store_move(struct device *device, struct store *store, struct move move);
+
+#endif

@@ -1,0 +1,16 @@
+/* What can be learnt about the job without calling MPI. */
+#ifndef ACCCLUSTER_LINK_LAUNCHER_H
+#define ACCCLUSTER_LINK_LAUNCHER_H
+
+#include <stdbool.h>
+
+bool launcher_has_other_ranks(void);
+int launcher_node_rank(void); /* 0 if the launcher does not say */
+
+/* Keeps the program's children from taking themselves for ranks of this job. */
+void launcher_hide(void);
+
+/* Whether the executable calls MPI_Init itself. Each of its ranks then drives its own device. */
+bool program_starts_mpi(void);
+
+#endif

@@ -1,0 +1,125 @@
+#include "link/messages.h"
+
+#include "support/integers.h"
+#include "support/memory.h"
+
+#include <assert.h>
+#include <limits.h>
+#include <mpi.h>
+#include <sched.h>
+#include <time.h>
+
+/* MPI-3 counts in ints. */
+enum { MAX_MESSAGE_BYTES = 1 << 30 };
+
+enum { MICROSECOND = 1000, MILLISECOND = 1000 * MICROSECOND, SECOND = 1000 * MILLISECOND };
+
+struct pending {
+  MPI_Request request;
+  bool incoming;
+};
+
+static int64_t nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * SECOND + now.tv_nsec;
+}
+
+static void sleep_for(int64_t duration) { nanosleep(&(struct timespec){0, duration}, NULL); }
+
+/* Sleeping an eighth of the time waited makes a wait at most that much longer. */
+static void back_off(int64_t since) {
+  int64_t waited = nanoseconds() - since;
+  if (waited > 200 * MICROSECOND)
+    sleep_for(smaller(waited / 8, MILLISECOND));
+  else if (waited > 5 * MICROSECOND)
+    sched_yield();
+}
+
+static MPI_Status complete(MPI_Request *request) {
+  MPI_Status status;
+  int done = 0;
+  for (int64_t since = nanoseconds(); MPI_Test(request, &done, &status), !done;)
+    back_off(since);
+  return status;
+}
+
+static MPI_Request *new_request(struct batch *batch, bool incoming) {
+  batch->items = reserve(batch->items, &batch->capacity, batch->count + 1, sizeof *batch->items);
+  batch->items[batch->count].incoming = incoming;
+  return &batch->items[batch->count++].request;
+}
+
+/* A failed sender sends each piece empty, which no sound one does. */
+void batch_send(struct batch *batch, int rank, enum tag tag, const void *data, int64_t bytes,
+                bool sound) {
+  for (int64_t done = 0; done < bytes; done += MAX_MESSAGE_BYTES)
+    MPI_Isend((const char *)data + done, sound ? (int)smaller(bytes - done, MAX_MESSAGE_BYTES) : 0,
+              MPI_BYTE, rank, tag, MPI_COMM_WORLD, new_request(batch, false));
+}
+
+void batch_receive(struct batch *batch, int rank, enum tag tag, void *data, int64_t bytes) {
+  for (int64_t done = 0; done < bytes; done += MAX_MESSAGE_BYTES)
+    MPI_Irecv((char *)data + done, (int)smaller(bytes - done, MAX_MESSAGE_BYTES), MPI_BYTE, rank,
+              tag, MPI_COMM_WORLD, new_request(batch, true));
+}
+
+bool batch_wait(struct batch *batch) {
+  bool sound = true;
+  for (size_t i = 0; i < batch->count; i++) {
+    MPI_Status status = complete(&batch->items[i].request);
+    int bytes = 1;
+    if (batch->items[i].incoming)
+      MPI_Get_count(&status, MPI_BYTE, &bytes);
+    sound &= bytes > 0;
+  }
+  batch->count = 0;
+  return sound;
+}
+
+/* The analyzer knows only MPI_Wait as the end of a request.
+ * NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker) */
+
+void send_command(int rank, const struct command *command, bool until_taken) {
+  assert(command->count <= INT_MAX);
+  MPI_Request request;
+  (until_taken ? MPI_Issend : MPI_Isend)(command->words, (int)command->count, MPI_INT64_T, rank,
+                                         TAG_COMMAND, MPI_COMM_WORLD, &request);
+  complete(&request);
+}
+
+void receive_command(struct command *command) {
+  MPI_Status status;
+  int found = 0, count = 0;
+  for (int64_t since = nanoseconds();
+       MPI_Iprobe(0, TAG_COMMAND, MPI_COMM_WORLD, &found, &status), !found;)
+    back_off(since);
+  MPI_Get_count(&status, MPI_INT64_T, &count);
+  command->words = reserve(command->words, &command->capacity, count, sizeof *command->words);
+  command->count = count;
+  MPI_Request request;
+  MPI_Irecv(command->words, count, MPI_INT64_T, 0, TAG_COMMAND, MPI_COMM_WORLD, &request);
+  complete(&request);
+}
+
+void leave_mpi(void) {
+  MPI_Request request;
+  MPI_Ibarrier(MPI_COMM_WORLD, &request);
+  complete(&request);
+  /* Over TCP, MPICH's MPI_Finalize often hangs if the last messages are still settling. */
+  sleep_for(100 * MILLISECOND);
+  MPI_Finalize();
+}
+
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
+
+bool exchange_parcels(const struct parcel *parcels, size_t count, bool sound) {
+  static struct batch batch;
+  for (const struct parcel *parcel = parcels; parcel < parcels + count; parcel++)
+    if (!parcel->outgoing)
+      batch_receive(&batch, parcel->peer, TAG_PARCEL, parcel->data, parcel->bytes);
+  for (const struct parcel *parcel = parcels; parcel < parcels + count; parcel++)
+    if (parcel->outgoing)
+      batch_send(&batch, parcel->peer, TAG_PARCEL, parcel->data, parcel->bytes, sound);
+  return batch_wait(&batch);
+}

@@ -1,0 +1,50 @@
+/* Joins an MPI job, and gives this rank its role. */
+#include "link/launcher.h"
+#include "link/messages.h"
+#include "link/roles.h"
+
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static int rank_on_node(void) {
+  MPI_Comm node;
+  int rank = 0;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  MPI_Comm_rank(node, &rank);
+  MPI_Comm_free(&node);
+  return rank;
+}
+
+/* MPI_Init leaves stdout unbuffered, which makes printing ten times slower. */
+static void buffer_stdout(void) {
+  static char buffer[BUFSIZ];
+  setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof buffer);
+}
+
+struct link mpi_link_start(void) {
+  int provided = MPI_THREAD_SINGLE, rank = 0, rank_count = 0;
+  MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
+  if (provided < MPI_THREAD_SERIALIZED) {
+    if (rank == 0)
+      fputs("acccluster: error: this MPI library lacks MPI_THREAD_SERIALIZED; use one built with "
+            "threads\n",
+            stderr);
+    leave_mpi();
+    _exit(rank == 0 ? EXIT_FAILURE : EXIT_SUCCESS);
+  }
+  struct executor *executor = executor_new(rank_on_node(), exchange_parcels);
+  launcher_hide();
+  if (rank == 0) {
+    buffer_stdout();
+    return root_start(executor, rank_count);
+  }
+  worker_serve(executor);
+  leave_mpi();
+  fflush(NULL);
+  /* The launcher ORs the ranks' statuses, so rank 0 alone decides the job's. */
+  _exit(EXIT_SUCCESS);
+}

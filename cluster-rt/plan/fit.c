@@ -1,0 +1,91 @@
+/* Changing a window sends its contents through host memory, so the aim is to do it rarely: a first
+ * window has a little room for halos, and one that keeps growing grows geometrically. */
+#include "plan/fit.h"
+
+#include "support/integers.h"
+
+enum {
+  FLAT_ALIGNMENT = 256, /* keeps rows as well aligned as in a whole array, which GPUs reward */
+  HALO_ROOM = 64,       /* a flat window has 1/64 to spare at each end */
+  RESTLESS_GROWTHS = 3, /* from here on it grows by half, and has no pitch */
+  NARROWEST_RUN = 64,   /* narrower rows or gaps are fields of a structure, not columns */
+  NEGLIGIBLE_WINDOW = 8 /* a window this many times smaller than the new one is forgotten */
+};
+
+static struct window flat_window(const struct layout *layout, struct range range) {
+  int64_t start = larger(0, range.start) / FLAT_ALIGNMENT * FLAT_ALIGNMENT - layout->misalignment;
+  return (struct window){start, smaller(range.end, layout->size) - start, 1, 0};
+}
+
+struct window whole_window(const struct layout *layout) {
+  return flat_window(layout, (struct range){0, layout->size});
+}
+
+static struct window roomy_flat_window(const struct layout *layout, const struct part *part,
+                                       struct range hull) {
+  int64_t bytes = hull.end - hull.start;
+  bool restless = part->growths >= RESTLESS_GROWTHS;
+  bool grew_down = hull.start < part->window.start;
+  bool grew_up = hull.end > part->window.start + part->window.width;
+  hull.start -= restless && grew_down ? bytes / 2 : bytes / HALO_ROOM;
+  hull.end += restless && grew_up ? bytes / 2 : bytes / HALO_ROOM;
+  return flat_window(layout, hull);
+}
+
+/* The narrowest window of this pitch around the set, in which `typical` is central; or none. */
+static struct window pitched_window(const struct layout *layout, const struct ranges *set,
+                                    struct range typical, int64_t pitch) {
+  int64_t origin = typical.start - (pitch - (typical.end - typical.start)) / 2;
+  int64_t left = pitch, right = 0;
+  for (const struct range *piece = set->items; piece < set->items + set->count; piece++) {
+    int64_t column = modulo(piece->start - origin, pitch);
+    left = smaller(left, column);
+    right = larger(right, column + piece->end - piece->start);
+  }
+  struct range hull = ranges_hull(set);
+  int64_t row = origin + divide_down(hull.start - origin, pitch) * pitch;
+  left -= modulo(row + left + layout->misalignment, WINDOW_ALIGNMENT);
+  int64_t gap = (pitch - (right - left)) / WINDOW_ALIGNMENT * WINDOW_ALIGNMENT;
+  if (gap < NARROWEST_RUN || pitch - gap < NARROWEST_RUN)
+    return (struct window){0};
+  return (struct window){row + left, pitch - gap, divide_up(hull.end - row - left, pitch), pitch};
+}
+
+/* The rows' spacing is sampled at a few places, since edges and planes interrupt it. */
+static struct window smallest_window(const struct layout *layout, const struct ranges *set,
+                                     struct window flat) {
+  struct window best = flat;
+  int64_t to_beat = window_bytes(flat) / 4 * 3;
+  for (size_t sample = 1; sample <= 3 && set->count > 2; sample++) {
+    const struct range *piece = &set->items[(set->count - 2) * sample / 4];
+    struct window window = pitched_window(layout, set, *piece, piece[1].start - piece->start);
+    if (window.rows && window_bytes(window) < to_beat) {
+      best = window;
+      to_beat = window_bytes(window);
+    }
+  }
+  return best;
+}
+
+void fit_window(struct layout *draft, int rank, const struct ranges *needed,
+                enum window_shape shape) {
+  struct part *part = &draft->parts[rank];
+  if (window_covers(part->window, needed) && !(shape == SHAPE_FLAT && part->window.pitch))
+    return;
+  if (draft->rank_count == 1) {
+    part->window = whole_window(draft);
+    return;
+  }
+  struct ranges kept = {0};
+  if (window_bytes(part->window) > ranges_bytes(needed) / NEGLIGIBLE_WINDOW) {
+    kept = window_ranges(part->window, (struct range){0, draft->size});
+    part->growths = smaller(part->growths + 1, RESTLESS_GROWTHS);
+  }
+  ranges_add(&kept, needed);
+  bool may_pitch = shape == SHAPE_SMALLEST || (shape == SHAPE_FLAT_IF_NEW && part->window.pitch);
+  struct window window = roomy_flat_window(draft, part, ranges_hull(&kept));
+  part->window = may_pitch && part->growths < RESTLESS_GROWTHS
+                     ? smallest_window(draft, &kept, window)
+                     : window;
+  ranges_free(&kept);
+}

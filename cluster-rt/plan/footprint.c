@@ -1,0 +1,135 @@
+#include "plan/footprint.h"
+
+#include "support/integers.h"
+#include "support/memory.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+typedef struct form combiner(int64_t variable, const struct form *a, const struct form *b);
+
+static combiner *const combiners[] = {
+    [ACC_OP_BETWEEN] = form_between, [ACC_OP_EITHER] = form_either,
+    [ACC_OP_ADD] = form_add,         [ACC_OP_MULTIPLY] = form_multiply,
+    [ACC_OP_DIVIDE] = form_divide,   [ACC_OP_REMAINDER] = form_remainder,
+    [ACC_OP_MINIMUM] = form_minimum, [ACC_OP_MAXIMUM] = form_maximum};
+
+/* A node's variable is its own number, and a loop's is negative. */
+static int64_t loop_variable(int64_t loop) { return -1 - loop; }
+
+static struct form evaluate_operator(const struct form *forms, int64_t number,
+                                     struct acc_node node) {
+  assert(0 <= node.a && node.a < number);
+  const struct form *a = &forms[node.a];
+  if (a->state == FORM_NEVER && node.operation != ACC_OP_EITHER)
+    return *a;
+  if (node.operation == ACC_OP_COUNTER)
+    return form_counter(number, a);
+  if (node.operation == ACC_OP_SIGNED || node.operation == ACC_OP_UNSIGNED)
+    return form_wrap(number, a, node.b, node.operation == ACC_OP_SIGNED);
+  assert(0 <= node.b && node.b < number);
+  assert(ACC_OP_BETWEEN <= node.operation && node.operation <= ACC_OP_MAXIMUM);
+  const struct form *b = &forms[node.b];
+  if (b->state == FORM_NEVER && node.operation != ACC_OP_EITHER)
+    return *b;
+  return combiners[node.operation](number, a, b);
+}
+
+struct form *footprint_evaluate(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
+                                const uint64_t *scalars) {
+  struct form *forms = allocate_raw(kernel->node_count * sizeof *forms);
+  for (int64_t i = 0; i < kernel->node_count; i++) {
+    struct acc_node node = kernel->nodes[i];
+    if (node.operation == ACC_OP_CONSTANT)
+      forms[i] = form_constant(node.a);
+    else if (node.operation == ACC_OP_SCALAR)
+      forms[i] = form_constant((int64_t)scalars[node.a]);
+    else if (node.operation == ACC_OP_INDEX)
+      forms[i] = form_index(loop_variable(node.a), bounds[node.a].first, bounds[node.a].step,
+                            bounds[node.a].count);
+    else if (node.operation == ACC_OP_UNKNOWN)
+      forms[i] = form_unknown();
+    else
+      forms[i] = evaluate_operator(forms, i, node);
+  }
+  return forms;
+}
+
+static bool is_certain(const struct form *form, const struct acc_access *access) {
+  return form->state == FORM_KNOWN && form->exact && (access->flags & ACC_ALWAYS);
+}
+
+struct ranges footprint_ranges(const struct form *forms, const struct acc_access *access,
+                               int64_t pointer, int64_t size, int64_t max_pieces, bool *certain) {
+  const struct form *form = &forms[access->offset];
+  struct range whole = {0, size};
+  *certain = is_certain(form, access);
+  if (form->state == FORM_NEVER || access->bytes <= 0)
+    return (struct ranges){0};
+  if (form->state == FORM_UNKNOWN)
+    return ranges_of(whole);
+  struct box box = {pointer + form->low, access->bytes, form->term_count, {{0}}};
+  for (int i = 0; i < form->term_count; i++)
+    box.axes[i] =
+        (struct box_axis){magnitude(form->terms[i].coefficient), form->terms[i].extent + 1};
+  return box_ranges(box, whole, max_pieces, certain);
+}
+
+void footprint_reach(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
+                     const uint64_t *scalars, struct reach *reaches) {
+  struct form *forms = footprint_evaluate(kernel, bounds, scalars);
+  for (int64_t i = 0; i < kernel->array_count; i++)
+    reaches[i] = (struct reach){0};
+  for (int64_t i = 0; i < kernel->access_count; i++) {
+    const struct acc_access *access = &kernel->accesses[i];
+    const struct form *form = &forms[access->offset];
+    if (form->state == FORM_NEVER || access->bytes <= 0)
+      continue;
+    struct reach *reach = &reaches[access->array];
+    struct range hull = {form->low, form->high + access->bytes};
+    reach->possible = range_hull(reach->possible, hull);
+    if (is_certain(form, access))
+      reach->certain = range_hull(reach->certain, hull);
+    reach->written |= (access->flags & ACC_WRITES) != 0;
+  }
+  free(forms);
+}
+
+/* How often one iteration makes the access, as far as its offset shows. */
+static double repetitions(const struct acc_kernel *kernel, const struct form *form) {
+  /* A bound that is loaded from memory looks like 2^31, which says nothing about the work. */
+  const int64_t most_believed = 1 << 20, unknown_guess = 16;
+  double count = form->state != FORM_NEVER;
+  for (const struct term *term = form->terms; term < form->terms + form->term_count; term++)
+    if (term->variable >= 0 && kernel->nodes[term->variable].operation == ACC_OP_COUNTER)
+      count *=
+          (double)(form->exact || term->extent < most_believed ? term->extent + 1 : unknown_guess);
+  return count;
+}
+
+double footprint_work(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
+                      const uint64_t *scalars) {
+  struct form *forms = footprint_evaluate(kernel, bounds, scalars);
+  double work = 0;
+  for (int64_t i = 0; i < kernel->access_count; i++)
+    work += repetitions(kernel, &forms[kernel->accesses[i].offset]);
+  free(forms);
+  work = work < 1 ? 1 : work;
+  for (int64_t i = 0; i < kernel->loop_count; i++)
+    work *= (double)bounds[i].count;
+  return work;
+}
+
+int footprint_scalars(const struct acc_kernel *kernel, int numbers[ACC_MAX_WORDS]) {
+  assert(kernel->scalar_count <= ACC_MAX_WORDS);
+  bool used[ACC_MAX_WORDS] = {false};
+  int count = 0;
+  for (int64_t i = 0; i < kernel->node_count; i++) {
+    struct acc_node node = kernel->nodes[i];
+    if (node.operation == ACC_OP_SCALAR && !used[node.a]) {
+      used[node.a] = true;
+      numbers[count++] = (int)node.a;
+    }
+  }
+  return count;
+}

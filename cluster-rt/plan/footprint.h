@@ -1,0 +1,39 @@
+/* Which bytes a kernel's accesses touch, for given iterations and scalars. */
+#ifndef ACCCLUSTER_PLAN_FOOTPRINT_H
+#define ACCCLUSTER_PLAN_FOOTPRINT_H
+
+#include "acccluster/abi.h"
+#include "plan/form.h"
+
+/* An access with more pieces than this is covered by fewer, larger ones. */
+enum { FOOTPRINT_MAX_PIECES = 1 << 16 };
+
+/* One form for each of the kernel's nodes. The caller frees the result. */
+struct form *footprint_evaluate(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
+                                const uint64_t *scalars);
+
+/* The bytes of a mapping of `size` bytes that the access may touch, when its array's pointer is
+ * `pointer` bytes into the mapping. *certain tells whether it touches all of them for sure. The
+ * caller owns the result. */
+struct ranges footprint_ranges(const struct form *forms, const struct acc_access *access,
+                               int64_t pointer, int64_t size, int64_t max_pieces, bool *certain);
+
+/* How far a launch goes from one array argument's pointer, before any mapping clamps it. */
+struct reach {
+  struct range possible; /* covers every access */
+  struct range certain;  /* its first and last bytes are touched for sure */
+  bool written;
+};
+
+/* Fills in one reach for each of the kernel's arrays. */
+void footprint_reach(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
+                     const uint64_t *scalars, struct reach *reaches);
+
+/* An estimate of the memory accesses in a launch, and at least its iterations. */
+double footprint_work(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
+                      const uint64_t *scalars);
+
+/* Writes the numbers of the scalars that footprints depend on, and returns how many they are. */
+int footprint_scalars(const struct acc_kernel *kernel, int numbers[ACC_MAX_WORDS]);
+
+#endif

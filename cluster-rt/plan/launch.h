@@ -1,0 +1,31 @@
+/* A launch, as the planner sees it. */
+#ifndef ACCCLUSTER_PLAN_LAUNCH_H
+#define ACCCLUSTER_PLAN_LAUNCH_H
+
+#include "plan/layout.h"
+
+/* An array argument points `offset` bytes into the mapping in `slot`. Several may share a slot. */
+struct binding {
+  int64_t slot; /* -1 for an argument that the launch cannot touch */
+  int64_t offset;
+};
+
+struct launch {
+  const struct acc_kernel *kernel;
+  const struct acc_bounds *bounds; /* no count is 0 */
+  const uint64_t *scalars;
+  const struct binding *bindings; /* one for each of the kernel's arrays */
+  int slot_count;
+  struct layout *const *layouts; /* one a slot */
+};
+
+/* One rank's iterations of the split loop, numbered from 0. */
+struct share {
+  int64_t first, count;
+};
+
+/* Writes the launch's bounds with one loop narrowed to a share. */
+void share_bounds(const struct launch *launch, int loop, struct share share,
+                  struct acc_bounds bounds[ACC_MAX_LOOPS]);
+
+#endif

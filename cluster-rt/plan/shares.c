@@ -1,0 +1,132 @@
+#include "plan/shares.h"
+
+#include "plan/footprint.h"
+#include "support/integers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The footprint of one typical point: this iteration of the loop, and the middle of the others. */
+static struct form *evaluate_at(const struct launch *launch, int loop, int64_t iteration) {
+  struct acc_bounds point[ACC_MAX_LOOPS], narrowed[ACC_MAX_LOOPS];
+  for (int i = 0; i < launch->kernel->loop_count; i++) {
+    struct share one = {i == loop ? iteration : launch->bounds[i].count / 2, 1};
+    share_bounds(launch, i, one, narrowed);
+    point[i] = narrowed[i];
+  }
+  return footprint_evaluate(launch->kernel, point, launch->scalars);
+}
+
+/* A byte in the middle of what the access touches; -1 if that is unknown. */
+static int64_t typical_byte(const struct launch *launch, const struct form *forms,
+                            const struct acc_access *access) {
+  const struct form *form = &forms[access->offset];
+  struct binding binding = launch->bindings[access->array];
+  if (form->state != FORM_KNOWN || binding.slot < 0)
+    return -1;
+  int64_t byte = binding.offset + form->constant;
+  for (int i = 0; i < form->term_count; i++)
+    byte += form->terms[i].coefficient * (form->terms[i].extent / 2);
+  return larger(0, smaller(byte, launch->layouts[binding.slot]->size - 1));
+}
+
+static const struct layout *layout_of(const struct launch *launch,
+                                      const struct acc_access *access) {
+  return launch->layouts[launch->bindings[access->array].slot];
+}
+
+/* The access by which the loop's iterations are placed. */
+struct guide {
+  const struct acc_access *access; /* null if none will do */
+  bool descends;
+};
+
+/* How far an access is from the mean of those to its array: a stencil's centre is the one to
+ * follow, or the arrays would end up a row apart. */
+static double eccentricity(const struct launch *launch, const struct form *forms,
+                           const struct acc_access *access) {
+  const struct acc_kernel *kernel = launch->kernel;
+  double sum = 0;
+  for (const struct acc_access *other = kernel->accesses;
+       other < kernel->accesses + kernel->access_count; other++)
+    if (other->array == access->array && typical_byte(launch, forms, other) >= 0)
+      sum += (double)(typical_byte(launch, forms, other) - typical_byte(launch, forms, access));
+  return sum < 0 ? -sum : sum;
+}
+
+static bool guides_better(const struct launch *launch, const struct form *forms,
+                          const struct acc_access *a, const struct acc_access *b) {
+  if ((a->flags ^ b->flags) & ACC_WRITES)
+    return a->flags & ACC_WRITES;
+  if (a->array != b->array)
+    return layout_of(launch, a)->size > layout_of(launch, b)->size;
+  return eccentricity(launch, forms, a) < eccentricity(launch, forms, b);
+}
+
+static struct guide find_guide(const struct launch *launch, int loop, bool settled_only) {
+  const struct acc_kernel *kernel = launch->kernel;
+  int64_t count = launch->bounds[loop].count;
+  struct form *first = evaluate_at(launch, loop, 0), *last = evaluate_at(launch, loop, count - 1);
+  struct guide guide = {0};
+  for (const struct acc_access *access = kernel->accesses;
+       access < kernel->accesses + kernel->access_count; access++) {
+    int64_t from = typical_byte(launch, first, access), to = typical_byte(launch, last, access);
+    if (from < 0 || to < 0 || (from == to && count > 1))
+      continue;
+    if (settled_only && !layout_of(launch, access)->settled)
+      continue;
+    if (!guide.access || guides_better(launch, first, access, guide.access))
+      guide = (struct guide){access, to < from};
+  }
+  free(first);
+  free(last);
+  return guide;
+}
+
+void shares_even(const struct launch *launch, int loop, int rank_count, struct share *shares) {
+  int64_t count = launch->bounds[loop].count;
+  bool descends = find_guide(launch, loop, false).descends;
+  for (int rank = 0; rank < rank_count; rank++) {
+    int64_t first = even_start(count, rank_count, rank);
+    int64_t end = even_start(count, rank_count, rank + 1);
+    shares[rank] = (struct share){descends ? count - end : first, end - first};
+  }
+}
+
+static int owner_at(const struct launch *launch, int loop, const struct acc_access *guide,
+                    int64_t iteration) {
+  struct form *forms = evaluate_at(launch, loop, iteration);
+  int owner = layout_owner(layout_of(launch, guide), typical_byte(launch, forms, guide));
+  free(forms);
+  return owner;
+}
+
+/* Where the block of `owner` that starts at `first` ends, by bisection. */
+static int64_t block_end(const struct launch *launch, int loop, const struct acc_access *guide,
+                         int64_t first, int owner) {
+  int64_t inside = first, outside = launch->bounds[loop].count;
+  while (outside - inside > 1) {
+    int64_t middle = inside + (outside - inside) / 2;
+    if (owner_at(launch, loop, guide, middle) == owner)
+      inside = middle;
+    else
+      outside = middle;
+  }
+  return outside;
+}
+
+const struct layout *shares_by_owner(const struct launch *launch, int loop, int rank_count,
+                                     struct share *shares) {
+  const struct acc_access *guide = find_guide(launch, loop, true).access;
+  if (!guide)
+    return NULL;
+  memset(shares, 0, rank_count * sizeof *shares);
+  for (int64_t first = 0; first < launch->bounds[loop].count;) {
+    int owner = owner_at(launch, loop, guide, first);
+    if (owner < 0 || shares[owner].count)
+      return NULL;
+    shares[owner] = (struct share){first, block_end(launch, loop, guide, first, owner) - first};
+    first += shares[owner].count;
+  }
+  return layout_of(launch, guide);
+}

@@ -1,0 +1,16 @@
+/* Ways to deal one loop's iterations out to the ranks. They only propose: whether a way is safe is
+ * decided from its demand. Each fills in one share a rank. */
+#ifndef ACCCLUSTER_PLAN_SHARES_H
+#define ACCCLUSTER_PLAN_SHARES_H
+
+#include "plan/launch.h"
+
+/* Shares that differ by one at most, larger first, and lie in the order of the data. */
+void shares_even(const struct launch *launch, int loop, int rank_count, struct share *shares);
+
+/* Each iteration goes to the owner of what it writes or, failing that, reads. Returns the layout
+ * that it followed, or null if no array has owners that divide this loop into blocks. */
+const struct layout *shares_by_owner(const struct launch *launch, int loop, int rank_count,
+                                     struct share *shares);
+
+#endif

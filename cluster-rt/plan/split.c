@@ -1,0 +1,176 @@
+#include "plan/split.h"
+
+#include "plan/footprint.h"
+#include "plan/shares.h"
+#include "support/integers.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+/* A split that moves less than this fraction of what it touches is as good as any other. */
+enum { CHEAP_FRACTION = 16 };
+
+struct search {
+  const struct launch *launch;
+  int rank_count;
+  bool worthwhile;   /* the work would pay for moving data */
+  struct split best; /* has no shares until a safe split is found */
+  int64_t best_cost;
+  struct verdict verdict; /* of the first split that was refused */
+};
+
+static void discard(struct split *split) {
+  free(split->shares);
+  demand_free(&split->demand);
+}
+
+static struct split on_one_rank(const struct launch *launch, int rank_count,
+                                struct verdict verdict) {
+  struct share *shares = allocate(rank_count, sizeof *shares);
+  shares[0].count = launch->bounds[0].count;
+  return (struct split){0, shares, demand_of(launch, 0, shares, rank_count), verdict};
+}
+
+static int array_in_slot(const struct launch *launch, int slot) {
+  int array = 0;
+  while (launch->bindings[array].slot != slot)
+    array++;
+  return array;
+}
+
+static struct verdict judge(const struct launch *launch, const struct demand *demand) {
+  for (int slot = 0; slot < launch->slot_count; slot++) {
+    enum conflict conflict = demand_conflict(demand, slot);
+    if (conflict)
+      return (struct verdict){conflict == WRITES_OVERLAP ? OBSTACLE_WRITES_OVERLAP
+                                                         : OBSTACLE_READS_OTHERS_WRITES,
+                              array_in_slot(launch, slot)};
+  }
+  return (struct verdict){OBSTACLE_NONE, 0};
+}
+
+static int64_t largest_share(const struct share *shares, int rank_count) {
+  int64_t largest = 0;
+  for (int rank = 0; rank < rank_count; rank++)
+    largest = larger(largest, shares[rank].count);
+  return largest;
+}
+
+/* Takes the split over. Returns whether it is safe. */
+static bool consider(struct search *search, struct split split) {
+  struct verdict verdict = judge(search->launch, &split.demand);
+  if (verdict.obstacle) {
+    if (!search->verdict.obstacle)
+      search->verdict = verdict;
+    discard(&split);
+    return false;
+  }
+  /* Outer loops come first and give contiguous windows, so a later one must win clearly. */
+  int64_t cost = demand_cost(&split.demand, search->launch);
+  if (search->best.shares && cost >= search->best_cost / 2) {
+    discard(&split);
+    return true;
+  }
+  discard(&search->best);
+  search->best = split;
+  search->best_cost = cost;
+  return true;
+}
+
+static bool is_balanced(const struct search *search, const struct split *split) {
+  int64_t even = divide_up(search->launch->bounds[split->loop].count, search->rank_count);
+  return largest_share(split->shares, search->rank_count) <= even + divide_up(even, 4) &&
+         largest_share(split->shares, search->rank_count) <
+             search->launch->bounds[split->loop].count;
+}
+
+static bool try_owners(struct search *search, int loop) {
+  struct split split = {loop, allocate(search->rank_count, sizeof(struct share)), {0}, {0}};
+  const struct layout *followed =
+      shares_by_owner(search->launch, loop, search->rank_count, split.shares);
+  if (followed) {
+    split.demand = demand_of(search->launch, loop, split.shares, search->rank_count);
+    if (!search->worthwhile || is_balanced(search, &split) ||
+        demand_bytes(&split.demand) <= followed->size / SPLIT_SMALL_FRACTION)
+      return consider(search, split);
+  }
+  discard(&split);
+  return false;
+}
+
+static void try_loop(struct search *search, int loop) {
+  if (try_owners(search, loop) || !search->worthwhile || search->launch->bounds[loop].count == 1)
+    return;
+  struct split split = {loop, allocate(search->rank_count, sizeof(struct share)), {0}, {0}};
+  shares_even(search->launch, loop, search->rank_count, split.shares);
+  split.demand = demand_of(search->launch, loop, split.shares, search->rank_count);
+  consider(search, split);
+}
+
+static bool is_satisfied(const struct search *search) {
+  return search->best.shares &&
+         search->best_cost <= demand_bytes(&search->best.demand) / CHEAP_FRACTION;
+}
+
+static void try_loops(struct search *search) {
+  const struct launch *launch = search->launch;
+  for (int loop = 0; loop < launch->kernel->loop_count && !is_satisfied(search); loop++)
+    if (launch->bounds[loop].count >= search->rank_count)
+      try_loop(search, loop);
+  /* A loop too short to give every rank a share is a last resort. */
+  for (int loop = 0; loop < launch->kernel->loop_count && !search->best.shares; loop++)
+    if (launch->bounds[loop].count < search->rank_count)
+      try_loop(search, loop);
+}
+
+static bool has_one_iteration(const struct launch *launch) {
+  for (int loop = 0; loop < launch->kernel->loop_count; loop++)
+    if (launch->bounds[loop].count > 1)
+      return false;
+  return true;
+}
+
+/* The reason for one rank where no conflict is to blame. */
+static struct verdict plain_verdict(const struct search *search) {
+  if (has_one_iteration(search->launch))
+    return (struct verdict){OBSTACLE_ONE_ITERATION, 0};
+  return (struct verdict){search->worthwhile ? OBSTACLE_DATA_ON_ONE_RANK : OBSTACLE_TOO_LITTLE_WORK,
+                          0};
+}
+
+struct split split_choose(const struct launch *launch, int rank_count, enum split_mode mode) {
+  if (mode == SPLIT_NEVER)
+    return on_one_rank(launch, rank_count, (struct verdict){OBSTACLE_FORBIDDEN, 0});
+  if (rank_count == 1)
+    return on_one_rank(launch, rank_count, (struct verdict){OBSTACLE_ONE_RANK, 0});
+  struct search search = {.launch = launch, .rank_count = rank_count};
+  search.worthwhile =
+      mode == SPLIT_ALWAYS ||
+      footprint_work(launch->kernel, launch->bounds, launch->scalars) >= SPLIT_WORTHWHILE_WORK;
+  try_loops(&search);
+  struct verdict verdict = search.verdict.obstacle ? search.verdict : plain_verdict(&search);
+  if (!search.best.shares)
+    return on_one_rank(launch, rank_count, verdict);
+  if (largest_share(search.best.shares, rank_count) == launch->bounds[search.best.loop].count)
+    search.best.verdict = verdict;
+  return search.best;
+}
+
+void verdict_describe(struct verdict verdict, const struct acc_kernel *kernel, char *text,
+                      size_t capacity) {
+  static const char *const plain[] = {
+      [OBSTACLE_NONE] = "",
+      [OBSTACLE_ONE_RANK] = "there is one rank",
+      [OBSTACLE_FORBIDDEN] = "ACCCLUSTER_SPLIT is never",
+      [OBSTACLE_ONE_ITERATION] = "it has one iteration",
+      [OBSTACLE_TOO_LITTLE_WORK] = "it has too little work to pay for a split",
+      [OBSTACLE_DATA_ON_ONE_RANK] = "it is small and its data is on one rank"};
+  if (verdict.obstacle == OBSTACLE_WRITES_OVERLAP)
+    snprintf(text, capacity, "the ranks' writes to '%s' may overlap",
+             kernel->arrays[verdict.array].name);
+  else if (verdict.obstacle == OBSTACLE_READS_OTHERS_WRITES)
+    snprintf(text, capacity, "one rank may read a part of '%s' that another writes",
+             kernel->arrays[verdict.array].name);
+  else
+    snprintf(text, capacity, "%s", plain[verdict.obstacle]);
+}

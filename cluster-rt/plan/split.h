@@ -1,0 +1,46 @@
+/* Decides which loop of a launch is shared out, and how. */
+#ifndef ACCCLUSTER_PLAN_SPLIT_H
+#define ACCCLUSTER_PLAN_SPLIT_H
+
+#include "plan/demand.h"
+#include "support/settings.h"
+
+/* Under SPLIT_AUTO, a launch with fewer memory accesses than this only follows its data. */
+enum { SPLIT_WORTHWHILE_WORK = 1 << 17 };
+
+/* A launch that touches less than this fraction of an array is a boundary loop: it runs where the
+ * data is, however uneven that is, and takes no ownership. */
+enum { SPLIT_SMALL_FRACTION = 8 };
+
+enum obstacle {
+  OBSTACLE_NONE,
+  OBSTACLE_ONE_RANK,
+  OBSTACLE_FORBIDDEN,
+  OBSTACLE_ONE_ITERATION,
+  OBSTACLE_TOO_LITTLE_WORK,
+  OBSTACLE_DATA_ON_ONE_RANK,
+  OBSTACLE_WRITES_OVERLAP,
+  OBSTACLE_READS_OTHERS_WRITES,
+};
+
+/* Why a launch runs on one rank. */
+struct verdict {
+  enum obstacle obstacle;
+  int array; /* the one in conflict, for the last two obstacles */
+};
+
+struct split {
+  int loop;
+  struct share *shares; /* one a rank */
+  struct demand demand;
+  struct verdict verdict;
+};
+
+/* The caller frees the result's shares and demand. */
+struct split split_choose(const struct launch *launch, int rank_count, enum split_mode mode);
+
+/* Writes the verdict as the end of a sentence that begins "not split because". */
+void verdict_describe(struct verdict verdict, const struct acc_kernel *kernel, char *text,
+                      size_t capacity);
+
+#endif

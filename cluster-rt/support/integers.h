@@ -1,0 +1,26 @@
+/* Small integer helpers. */
+#ifndef ACCCLUSTER_SUPPORT_INTEGERS_H
+#define ACCCLUSTER_SUPPORT_INTEGERS_H
+
+#include <stdint.h>
+
+static inline int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
+static inline int64_t magnitude(int64_t a) { return a < 0 ? -a : a; }
+
+/* The divisor of these three is positive. */
+static inline int64_t divide_down(int64_t a, int64_t b) { return a / b - (a % b < 0); }
+static inline int64_t divide_up(int64_t a, int64_t b) { return a / b + (a % b > 0); }
+static inline int64_t modulo(int64_t a, int64_t b) { return a % b + (a % b < 0 ? b : 0); }
+
+/* Where part `part` starts when `total` things are dealt into `parts`, the larger parts first. */
+static inline int64_t even_start(int64_t total, int64_t parts, int64_t part) {
+  return total / parts * part + smaller(total % parts, part);
+}
+
+static inline uint64_t hash_word(uint64_t hash, uint64_t word) {
+  hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
+  return hash ^ (hash >> 29);
+}
+
+#endif

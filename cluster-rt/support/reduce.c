@@ -1,0 +1,88 @@
+#include "support/reduce.h"
+
+#include <assert.h>
+#include <stdbool.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word's low bytes must come first");
+
+int64_t type_bytes(enum acc_type type) {
+  static const int64_t bytes[] = {[ACC_BOOL] = 1,   [ACC_INT8] = 1,   [ACC_UINT8] = 1,
+                                  [ACC_INT16] = 2,  [ACC_UINT16] = 2, [ACC_INT32] = 4,
+                                  [ACC_UINT32] = 4, [ACC_INT64] = 8,  [ACC_UINT64] = 8,
+                                  [ACC_FLOAT] = 4,  [ACC_DOUBLE] = 8};
+  return bytes[type];
+}
+
+static bool is_signed(enum acc_type type) {
+  return type == ACC_INT8 || type == ACC_INT16 || type == ACC_INT32 || type == ACC_INT64;
+}
+
+static uint64_t extend(enum acc_type type, uint64_t word) {
+  int64_t spare = 64 - 8 * type_bytes(type);
+  word <<= spare;
+  return is_signed(type) ? (uint64_t)((int64_t)word >> spare) : word >> spare;
+}
+
+static uint64_t reduce_integers(enum acc_reducer reducer, bool with_sign, uint64_t a, uint64_t b) {
+  bool less = with_sign ? (int64_t)a < (int64_t)b : a < b;
+  switch (reducer) {
+  case ACC_SUM:
+    return a + b;
+  case ACC_PRODUCT:
+    return a * b;
+  case ACC_MAX:
+    return less ? b : a;
+  case ACC_MIN:
+    return less ? a : b;
+  case ACC_BIT_AND:
+    return a & b;
+  case ACC_BIT_OR:
+    return a | b;
+  case ACC_BIT_XOR:
+    return a ^ b;
+  case ACC_AND:
+    return a && b;
+  case ACC_OR:
+    return a || b;
+  }
+  assert(!"unknown reducer");
+  return 0;
+}
+
+/* Serves floats too: a double holds their sums and products well enough to round only once. */
+static double reduce_reals(enum acc_reducer reducer, double a, double b) {
+  switch (reducer) {
+  case ACC_SUM:
+    return a + b;
+  case ACC_PRODUCT:
+    return a * b;
+  case ACC_MAX:
+    return __builtin_fmax(a, b);
+  case ACC_MIN:
+    return __builtin_fmin(a, b);
+  case ACC_AND:
+    return a != 0 && b != 0;
+  case ACC_OR:
+    return a != 0 || b != 0;
+  default:
+    assert(!"a bitwise reducer on a floating type");
+    return 0;
+  }
+}
+
+union word {
+  uint64_t bits;
+  float single;
+  double twice;
+};
+
+uint64_t reduce(enum acc_reducer reducer, enum acc_type type, uint64_t a, uint64_t b) {
+  union word left = {a}, right = {b}, result = {0};
+  if (type == ACC_DOUBLE)
+    result.twice = reduce_reals(reducer, left.twice, right.twice);
+  else if (type == ACC_FLOAT)
+    result.single = (float)reduce_reals(reducer, left.single, right.single);
+  else
+    result.bits = reduce_integers(reducer, is_signed(type), extend(type, a), extend(type, b));
+  return type == ACC_BOOL ? result.bits != 0 : result.bits;
+}

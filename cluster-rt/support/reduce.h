@@ -1,0 +1,12 @@
+/* The reduction operators, on values kept in the low bytes of a word. */
+#ifndef ACCCLUSTER_SUPPORT_REDUCE_H
+#define ACCCLUSTER_SUPPORT_REDUCE_H
+
+#include "acccluster/abi.h"
+
+int64_t type_bytes(enum acc_type type);
+
+/* Ignores the operands' other bytes. Integers wrap around. */
+uint64_t reduce(enum acc_reducer reducer, enum acc_type type, uint64_t a, uint64_t b);
+
+#endif

@@ -1,0 +1,122 @@
+#include "support/settings.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define OUR_PREFIX "ACCCLUSTER_"
+
+struct variable {
+  const char *name;
+  size_t field;
+  bool (*parse)(const struct variable *variable, const char *text, void *field);
+  const char *expected;   /* for a variable that has no choices */
+  const char *choices[8]; /* in the order of the field's enumeration */
+};
+
+static bool parse_choice(const struct variable *variable, const char *text, void *field) {
+  for (int64_t i = 0; variable->choices[i]; i++)
+    if (strcasecmp(text, variable->choices[i]) == 0) {
+      *(int64_t *)field = i;
+      return true;
+    }
+  return false;
+}
+
+/* Returns what follows the digits, or null. */
+static const char *read_digits(const char *text, int64_t *value) {
+  char *rest = NULL;
+  errno = 0;
+  *value = strtoll(text, &rest, 10);
+  return isdigit((unsigned char)*text) && !errno ? rest : NULL;
+}
+
+static bool parse_number(const struct variable *variable, const char *text, void *field) {
+  (void)variable;
+  const char *rest = read_digits(text, field);
+  return rest && !*rest;
+}
+
+static bool parse_size(const struct variable *variable, const char *text, void *field) {
+  (void)variable;
+  static const char units[] = "KMGT";
+  int64_t *bytes = field;
+  const char *rest = read_digits(text, bytes);
+  if (!rest || !*bytes)
+    return false;
+  if (!*rest)
+    return true;
+  const char *unit = strchr(units, toupper((unsigned char)*rest));
+  return unit && !rest[1] &&
+         !__builtin_mul_overflow(*bytes, (int64_t)1 << (10 * (unit - units + 1)), bytes);
+}
+
+static bool parse_text(const struct variable *variable, const char *text, void *field) {
+  (void)variable;
+  *(const char **)field = text;
+  return true;
+}
+
+#define FIELD(name) offsetof(struct settings, name)
+static const struct variable variables[] = {
+    {"ACC_DEVICE_TYPE", FIELD(device_type), parse_choice,
+     .choices = {"default", "not_host", "gpu", "nvidia", "radeon", "cpu"}},
+    {"ACC_DEVICE_NUM", FIELD(device_number), parse_number,
+     .expected = "a device's number, counting from 0"},
+    {"ACCCLUSTER_DEVICE_MEMORY", FIELD(device_memory), parse_size,
+     .expected = "a size in bytes, or with K, M, G or T, such as 64M"},
+    {"ACCCLUSTER_SCHEDULE", FIELD(schedule), parse_choice, .choices = {"auto", "cpu", "gpu"}},
+    {"ACCCLUSTER_SPLIT", FIELD(split), parse_choice, .choices = {"auto", "always", "never"}},
+    {"ACCCLUSTER_STATS", FIELD(stats), parse_text, .expected = "a path, or - for a table"},
+};
+enum { VARIABLE_COUNT = sizeof variables / sizeof *variables };
+
+static bool is_ours(const char *name) { return strncmp(name, OUR_PREFIX, strlen(OUR_PREFIX)) == 0; }
+
+static const struct variable *find_variable(const char *name, size_t length) {
+  for (int i = 0; i < VARIABLE_COUNT; i++)
+    if (strlen(variables[i].name) == length && strncmp(variables[i].name, name, length) == 0)
+      return &variables[i];
+  return NULL;
+}
+
+static void report_name(FILE *errors, const char *name, size_t length) {
+  fprintf(errors, "acccluster: error: %.*s is not a known variable; the valid ones are",
+          (int)length, name);
+  for (int i = 0; i < VARIABLE_COUNT; i++)
+    fprintf(errors, "%s %s", i ? "," : "", variables[i].name);
+  fputc('\n', errors);
+}
+
+static void report_value(FILE *errors, const struct variable *variable, const char *text) {
+  fprintf(errors, "acccluster: error: %s is '%s'; it must be %s", variable->name, text,
+          variable->expected ? variable->expected : "one of");
+  for (int i = 0; variable->choices[i]; i++)
+    fprintf(errors, "%s %s", i ? "," : "", variable->choices[i]);
+  fputc('\n', errors);
+}
+
+static bool parse_entry(struct settings *settings, const char *entry, FILE *errors) {
+  size_t length = strcspn(entry, "=");
+  const char *text = entry + length + (entry[length] == '=');
+  const struct variable *variable = find_variable(entry, length);
+  if (!variable && is_ours(entry)) {
+    report_name(errors, entry, length);
+    return false;
+  }
+  if (!variable || !*text || variable->parse(variable, text, (char *)settings + variable->field))
+    return true;
+  report_value(errors, variable, text);
+  return false;
+}
+
+bool settings_parse(struct settings *settings, char *const *environment, FILE *errors) {
+  *settings = (struct settings){.device_number = -1};
+  for (; environment && *environment; environment++)
+    if (!parse_entry(settings, *environment, errors))
+      return false;
+  return true;
+}

@@ -1,0 +1,33 @@
+/* The environment variables. */
+#ifndef ACCCLUSTER_SUPPORT_SETTINGS_H
+#define ACCCLUSTER_SUPPORT_SETTINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum device_type {
+  DEVICE_DEFAULT,
+  DEVICE_NOT_HOST,
+  DEVICE_GPU,
+  DEVICE_NVIDIA,
+  DEVICE_RADEON,
+  DEVICE_CPU
+};
+enum split_mode { SPLIT_AUTO, SPLIT_ALWAYS, SPLIT_NEVER };
+enum schedule_style { STYLE_AUTO, STYLE_CPU, STYLE_GPU };
+
+struct settings {
+  int64_t device_type;   /* enum device_type */
+  int64_t device_number; /* negative: a node's ranks take the devices in turn */
+  int64_t device_memory; /* bytes a rank; 0: all that the device has */
+  int64_t schedule;      /* enum schedule_style */
+  int64_t split;         /* enum split_mode */
+  const char *stats;     /* points into the environment; null: none */
+};
+
+/* Reads a null-terminated list of NAME=value. An empty value counts as unset. On a bad name or
+ * value, prints one line to `errors` and returns false. */
+bool settings_parse(struct settings *settings, char *const *environment, FILE *errors);
+
+#endif
