@@ -36,6 +36,8 @@ config.suffixes = [".c", ".ll", ".test"]
 config.excludes = ["Inputs", "helpers"]
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "tests/lit")
+# A deadlock between ranks must fail its test, not hang the suite.
+lit_config.maxIndividualTestTime = 300
 
 llvm = subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip()
 # Debian's plain mpiexec is Open MPI's where both are installed.
