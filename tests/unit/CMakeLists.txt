@@ -1,0 +1,21 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(unit-support STATIC interpret.c sketch.c)
+target_link_libraries(unit-support PUBLIC acccluster-core PkgConfig::CMOCKA)
+
+foreach(name footprint geometry model planner ranges reduce runtime settings)
+  add_executable(${name}_test ${name}_test.c)
+  target_link_libraries(${name}_test PRIVATE unit-support)
+  set_target_properties(${name}_test PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME ${name} COMMAND ${name}_test)
+endforeach()
+
+target_link_libraries(runtime_test PRIVATE acccluster)
+foreach(schedule cpu gpu)
+  add_test(NAME runtime-3-ranks-${schedule}
+    COMMAND ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:runtime_test>)
+  set_tests_properties(runtime-3-ranks-${schedule} PROPERTIES TIMEOUT 300
+    ENVIRONMENT "ACCCLUSTER_SPLIT=always;ACCCLUSTER_SCHEDULE=${schedule}")
+endforeach()

@@ -1,0 +1,66 @@
+#include "device/geometry.h"
+#include "unit.h"
+
+static const struct processor gpu = {true, 132, 1024}, cpu = {false, 4, 4096};
+
+static void assert_axes(const size_t got[AXES], size_t x, size_t y, size_t z) {
+  assert_int_equal(got[0], x);
+  assert_int_equal(got[1], y);
+  assert_int_equal(got[2], z);
+}
+
+TEST(a_gpu_covers_a_plane_with_groups_of_128_by_2) {
+  struct geometry got = geometry_choose(&(struct workload){.counts = {8190, 8189, 1}}, &gpu);
+  assert_int_equal(got.schedule, ACC_SCHEDULE_POINT);
+  assert_axes(got.local, 128, 2, 1);
+  assert_axes(got.global, 8192, 8190, 1);
+}
+
+TEST(a_gpu_covers_a_line_with_groups_of_256) {
+  struct geometry got = geometry_choose(&(struct workload){.counts = {1000, 1, 1}}, &gpu);
+  assert_axes(got.local, 256, 1, 1);
+  assert_axes(got.global, 1024, 1, 1);
+}
+
+TEST(a_short_inner_loop_gives_its_lanes_to_the_next) {
+  assert_axes(geometry_choose(&(struct workload){.counts = {3, 999, 1}}, &gpu).local, 4, 64, 1);
+}
+
+TEST(a_reduction_has_a_bounded_number_of_groups) {
+  struct geometry got = geometry_choose(&(struct workload){{8192, 8192, 1}, true, 0}, &gpu);
+  assert_int_equal(got.schedule, ACC_SCHEDULE_STRIDE);
+  assert_int_equal(got.group_size, 256);
+  assert_in_range(got.group_count, 132, 132 * 8);
+}
+
+TEST(a_grid_past_the_limits_strides) {
+  struct workload tall = {.counts = {128, 1 << 20, 1}}, wide = {.counts = {1LL << 33, 1, 1}};
+  assert_int_equal(geometry_choose(&tall, &gpu).schedule, ACC_SCHEDULE_STRIDE);
+  assert_int_equal(geometry_choose(&wide, &gpu).schedule, ACC_SCHEDULE_STRIDE);
+}
+
+TEST(private_arrays_shrink_the_group) {
+  assert_int_equal(geometry_choose(&(struct workload){{999, 1, 1}, false, 8192}, &gpu).group_size,
+                   32);
+}
+
+TEST(a_cpu_takes_a_few_blocks_of_the_outermost_axis) {
+  struct geometry got = geometry_choose(&(struct workload){.counts = {999, 999, 1}}, &cpu);
+  assert_int_equal(got.schedule, ACC_SCHEDULE_BLOCK);
+  assert_axes(got.local, 1, 1, 1);
+  assert_axes(got.global, 1, 16, 1);
+  assert_axes(geometry_choose(&(struct workload){.counts = {999, 2, 1}}, &cpu).global, 8, 2, 1);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_gpu_covers_a_plane_with_groups_of_128_by_2),
+      cmocka_unit_test(a_gpu_covers_a_line_with_groups_of_256),
+      cmocka_unit_test(a_short_inner_loop_gives_its_lanes_to_the_next),
+      cmocka_unit_test(a_reduction_has_a_bounded_number_of_groups),
+      cmocka_unit_test(a_grid_past_the_limits_strides),
+      cmocka_unit_test(private_arrays_shrink_the_group),
+      cmocka_unit_test(a_cpu_takes_a_few_blocks_of_the_outermost_axis),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

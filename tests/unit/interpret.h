@@ -1,0 +1,21 @@
+/* The naive meaning of footprint nodes: one value each, for one execution. */
+#ifndef ACCCLUSTER_TESTS_INTERPRET_H
+#define ACCCLUSTER_TESTS_INTERPRET_H
+
+#include "sketch.h"
+
+#include <stdbool.h>
+
+struct value {
+  bool exists; /* false in a loop that does not run, or where C leaves the result undefined */
+  int64_t number;
+};
+
+typedef void execution(const struct value *values, void *context);
+
+/* Calls `visit` for every combination of the inner counters at one point of the launch's loops.
+ * The seed decides what is unknown. */
+void interpret(const struct acc_kernel *kernel, const int64_t *indices, uint64_t *seed,
+               execution *visit, void *context);
+
+#endif

@@ -1,0 +1,34 @@
+#include "support/reduce.h"
+#include "unit.h"
+
+TEST(signedness_decides_the_maximum) {
+  assert_int_equal((int8_t)reduce(ACC_MAX, ACC_INT8, 0xff, 1), 1);
+  assert_int_equal((uint8_t)reduce(ACC_MAX, ACC_UINT8, 0xff, 1), 0xff);
+  assert_int_equal(reduce(ACC_MIN, ACC_UINT64, UINT64_MAX, 1), 1);
+}
+
+TEST(bytes_above_the_type_are_ignored) {
+  assert_int_equal(reduce(ACC_OR, ACC_INT16, 0xabcd0000, 0x12340000), 0);
+  assert_int_equal(reduce(ACC_SUM, ACC_FLOAT, 0x123456783f800000, 0x3f800000), 0x40000000);
+}
+
+TEST(a_bool_stays_0_or_1) {
+  assert_int_equal(reduce(ACC_SUM, ACC_BOOL, 1, 1), 1);
+  assert_int_equal(reduce(ACC_BIT_XOR, ACC_BOOL, 1, 1), 0);
+}
+
+TEST(a_logical_reduction_of_doubles_gives_a_double) {
+  const uint64_t one = 0x3ff0000000000000, two = 0x4000000000000000, minus_zero = 1ULL << 63;
+  assert_int_equal(reduce(ACC_AND, ACC_DOUBLE, two, two), one);
+  assert_int_equal(reduce(ACC_OR, ACC_DOUBLE, minus_zero, 0), 0);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(signedness_decides_the_maximum),
+      cmocka_unit_test(bytes_above_the_type_are_ignored),
+      cmocka_unit_test(a_bool_stays_0_or_1),
+      cmocka_unit_test(a_logical_reduction_of_doubles_gives_a_double),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

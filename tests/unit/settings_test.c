@@ -1,0 +1,64 @@
+#include "support/settings.h"
+#include "unit.h"
+
+#include <string.h>
+
+static struct settings settings;
+static char message[512];
+
+static bool parse(char *entry) {
+  FILE *errors = fmemopen(message, sizeof message, "w");
+  assert_non_null(errors);
+  bool valid = settings_parse(&settings, (char *[]){"HOME=/", entry, NULL}, errors);
+  fclose(errors);
+  return valid;
+}
+
+TEST(unset_and_empty_variables_have_defaults) {
+  assert_true(parse("ACCCLUSTER_SPLIT="));
+  assert_int_equal(settings.split, SPLIT_AUTO);
+  assert_int_equal(settings.device_number, -1);
+  assert_null(settings.stats);
+}
+
+TEST(a_choice_may_be_in_capitals) {
+  assert_true(parse("ACC_DEVICE_TYPE=NVIDIA"));
+  assert_int_equal(settings.device_type, DEVICE_NVIDIA);
+}
+
+TEST(a_size_takes_a_unit) {
+  assert_true(parse("ACCCLUSTER_DEVICE_MEMORY=64M"));
+  assert_int_equal(settings.device_memory, 64 << 20);
+}
+
+TEST(malformed_numbers_are_refused) {
+  char *entries[] = {"ACCCLUSTER_DEVICE_MEMORY=0", "ACCCLUSTER_DEVICE_MEMORY=1.5G",
+                     "ACCCLUSTER_DEVICE_MEMORY=99999999999T", "ACC_DEVICE_NUM=-1",
+                     "ACC_DEVICE_NUM=2x"};
+  for (int i = 0; i < COUNT(entries); i++)
+    assert_false(parse(entries[i]));
+}
+
+TEST(a_bad_value_gets_the_valid_ones) {
+  assert_false(parse("ACCCLUSTER_SPLIT=sometimes"));
+  assert_string_equal(message, "acccluster: error: ACCCLUSTER_SPLIT is 'sometimes'; it must be one "
+                               "of auto, always, never\n");
+}
+
+TEST(an_unknown_name_gets_the_valid_ones) {
+  assert_false(parse("ACCCLUSTER_SPILT=always"));
+  assert_non_null(strstr(message, "ACCCLUSTER_SPLIT"));
+  assert_true(parse("ACC_NOTIFY=1"));
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(unset_and_empty_variables_have_defaults),
+      cmocka_unit_test(a_choice_may_be_in_capitals),
+      cmocka_unit_test(a_size_takes_a_unit),
+      cmocka_unit_test(malformed_numbers_are_refused),
+      cmocka_unit_test(a_bad_value_gets_the_valid_ones),
+      cmocka_unit_test(an_unknown_name_gets_the_valid_ones),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
