@@ -17,6 +17,7 @@ static char *stats_path;
 static bool is_forked_child;
 static pid_t owner;
 static bool has_stopped;
+static int drains_to_come;
 
 /* It checks for errors so that exit() in a signal handler cannot wait for its own thread. */
 static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
@@ -53,12 +54,13 @@ static void drain(void) {
     return;
   if (!has_stopped)
     runtime_finish(&runtime);
+  runtime.compiler_is_gone = --drains_to_come == 0;
   process_leave();
 }
 
 /* PoCL's compiler registers its destructors as it first runs, and a queued launch may still need
  * it. Handlers run last to first, so one that is registered now runs before those. */
-void process_note_build(void) { atexit(drain); }
+void process_note_build(void) { drains_to_come += atexit(drain) == 0; }
 
 /* The program may change its directory, or its environment, before it exits. */
 static char *absolute_path(const char *path) {

@@ -21,6 +21,16 @@ struct kernel_record *kernel_record(struct kernel_table *table, const struct acc
   return *bucket = record;
 }
 
+bool kernel_record_add_variant(struct kernel_record *record, uint64_t variant) {
+  for (size_t i = 0; i < record->variant_count; i++)
+    if (record->variants[i] == variant)
+      return false;
+  record->variants = reserve(record->variants, &record->variant_capacity, record->variant_count + 1,
+                             sizeof *record->variants);
+  record->variants[record->variant_count++] = variant;
+  return true;
+}
+
 void kernel_record_count(struct kernel_record *record, const struct plan *plan, int rank_count) {
   for (int rank = 0; rank < rank_count; rank++)
     record->iterations[rank] += plan->shares[rank].count;

@@ -11,6 +11,8 @@ struct kernel_record {
   struct kernel_memo memo;
   int64_t number; /* by which the executors know it */
   bool sent;
+  uint64_t *variants; /* a hash for each way that it has run on rank 0 */
+  size_t variant_count, variant_capacity;
   struct acc_site site; /* a copy, since the statistics may outlive the kernel's library */
   int64_t launches, split_launches;
   int64_t *iterations; /* one a rank */
@@ -28,6 +30,9 @@ struct kernel_table {
 /* Makes the record if there is none. */
 struct kernel_record *kernel_record(struct kernel_table *table, const struct acc_kernel *kernel,
                                     int rank_count);
+
+/* Returns whether the variant is new to the record. */
+bool kernel_record_add_variant(struct kernel_record *record, uint64_t variant);
 
 /* Adds a launch that followed `plan` to the statistics. */
 void kernel_record_count(struct kernel_record *record, const struct plan *plan, int rank_count);

@@ -3,6 +3,7 @@
 #include "data/encode.h"
 #include "data/mapping.h"
 #include "data/results.h"
+#include "support/integers.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -29,6 +30,23 @@ static void send_plan(struct runtime *runtime, const struct kernel_record *recor
       encode_plan(&runtime->command, record, launch, overlap, planned, rank);
       runtime_send(runtime, rank, NULL, NULL);
     }
+}
+
+/* Whether this process's driver may have to compile for the plan. */
+static bool needs_build(struct kernel_record *record, const struct bound_arrays *bound,
+                        const struct plan *plan) {
+  uint64_t variant = hash_word(1, 2 * bound->overlap + (plan->shares[0].count > 0));
+  for (int64_t i = 0; i < record->memo.kernel->array_count; i++) {
+    int64_t slot = bound->bindings[i].slot;
+    variant = hash_word(variant, slot >= 0 && plan->after[slot]->parts[0].window.pitch);
+  }
+  return kernel_record_add_variant(record, variant);
+}
+
+static _Noreturn void fail_too_late(struct runtime *runtime, const struct acc_site *site) {
+  report_error(site, "this kernel cannot be built while the program exits; run it before, or call "
+                     "atexit after the program's first kernel");
+  runtime_abort(runtime);
 }
 
 static void adopt_layouts(struct runtime *runtime, const struct acc_site *site,
@@ -66,8 +84,7 @@ bool launch_kernel(struct runtime *runtime, const struct acc_kernel *kernel,
   record->launches++;
   if (is_empty(kernel, bounds))
     return false;
-  bool first = !record->sent;
-  if (first)
+  if (!record->sent)
     send_kernel(runtime, record);
 
   struct bound_arrays bound;
@@ -78,6 +95,9 @@ bool launch_kernel(struct runtime *runtime, const struct acc_kernel *kernel,
   struct launch launch = {kernel, bounds, scalars, bound.bindings, bound.slot_count, layouts};
 
   struct planned planned = planner_plan(&runtime->planner, &record->memo, &launch);
+  bool builds = planned.is_new && needs_build(record, &bound, planned.plan);
+  if (builds && runtime->compiler_is_gone)
+    fail_too_late(runtime, &kernel->site);
   if (planned.is_new)
     send_plan(runtime, record, &launch, bound.overlap, planned);
   adopt_layouts(runtime, &kernel->site, &bound, planned.plan);
@@ -85,7 +105,7 @@ bool launch_kernel(struct runtime *runtime, const struct acc_kernel *kernel,
   runtime->bytes_between_ranks += planned.plan->transferred_bytes;
   run(runtime, &launch, &bound, planned, variables);
   unbind_arrays(runtime, &bound);
-  if (first)
+  if (builds)
     runtime_finish(runtime);
-  return first;
+  return builds;
 }

@@ -4,8 +4,8 @@
 
 #include "data/runtime.h"
 
-/* As acccluster_v1_launch. A kernel's first launch blocks, so that a failed build is reported at
- * its place in the program; returns whether this was one. */
+/* As acccluster_v1_launch. A launch that builds a kernel blocks, so that a failure is reported at
+ * its place in the program and no build runs into exit(); returns whether this was one. */
 bool launch_kernel(struct runtime *runtime, const struct acc_kernel *kernel,
                    const struct acc_bounds *bounds, const struct acc_array_argument *arrays,
                    const uint64_t *scalars, void *const *variables);

@@ -22,6 +22,7 @@ struct runtime {
   bool opened;            /* the devices are chosen at first need */
   bool busy;              /* something was sent since the devices were last known to be idle */
   bool failed;            /* an executor has, and it is reported at the next runtime_check */
+  bool compiler_is_gone;  /* exit() has reached the destructors of the driver's compiler */
   struct rank *ranks;
   struct planner planner;
   struct table table;
