@@ -19,6 +19,27 @@ struct acc_site {
   int64_t line;
 };
 
+/* ---- Devices and queues ---- */
+
+/* acc_async_noval and acc_async_sync. Any other queue is a number from 0 up. */
+enum { ACC_DEFAULT_QUEUE = -1, ACC_NO_QUEUE = -2 };
+
+/* Whether a compute construct runs on a device: `wanted` is nonzero, and the current device is not
+ * the host. If not, the program runs its own copy of each kernel, and says so first. */
+int64_t acccluster_v1_offload(const struct acc_site *site, int64_t wanted);
+void acccluster_v1_runs_on_host(const struct acc_site *site, int64_t iterations);
+
+/* Makes `queue`, or the host for ACC_NO_QUEUE, wait for `count` queues, or for all if it is -1. */
+void acccluster_v1_wait(const struct acc_site *site, int64_t count, const int64_t *queues,
+                        int64_t queue);
+
+enum acc_control { ACC_INIT, ACC_SHUTDOWN, ACC_SET };
+
+/* `type` is a name such as "nvidia" or "*", or null. `number` points to a word, or is null. */
+void acccluster_v1_control(const struct acc_site *site, int64_t control, const char *type,
+                           const int64_t *number);
+void acccluster_v1_set_default_queue(const struct acc_site *site, int64_t queue);
+
 /* ---- Data directives ---- */
 
 enum acc_clause_kind {
@@ -30,6 +51,17 @@ enum acc_clause_kind {
   ACC_DELETE,
   ACC_UPDATE_SELF,
   ACC_UPDATE_DEVICE,
+  ACC_NO_CREATE,
+  ACC_ATTACH, /* these two have only a name and a `pointer` */
+  ACC_DETACH,
+};
+
+enum acc_clause_flag {
+  ACC_ZERO = 1,
+  ACC_ALWAYS_IN = 2,
+  ACC_ALWAYS_OUT = 4,
+  /* The user did not write it: if any part of the variable is present, it does nothing. */
+  ACC_IMPLICIT = 8,
 };
 
 enum acc_hint { ACC_NO_HINT, ACC_PARTITION, ACC_BROADCAST };
@@ -38,6 +70,10 @@ struct acc_dimension {
   int64_t lower, length; /* as the user wrote them; a negative length is the user's error */
   int64_t stride;        /* bytes from one index to the next */
   int64_t hint;          /* enum acc_hint; at most one dimension of a clause has one */
+  /* The dimensions before this one select pointers, and it subscripts their targets, as the second
+   * one does in a[0:n][0:m] for a double **a. Both the pointers and their targets are covered, and
+   * the pointers are attached. */
+  int64_t indirect;
 };
 
 /* One variable of a data clause. It covers, for every combination of indices, the `element_bytes`
@@ -49,9 +85,18 @@ struct acc_clause {
   int64_t element_bytes;
   int64_t dimension_count;
   const struct acc_dimension *dimensions; /* outermost first */
+  int64_t flags;                          /* enum acc_clause_flag */
+  /* Where `base` was loaded from, or null. If that is present, it is attached and detached along
+   * with the data. A device's copy of a pointer holds the host address of its target. */
+  void **pointer;
 };
 
-enum acc_directive_flag { ACC_FINALIZE = 1, ACC_IF_PRESENT = 2 };
+enum acc_directive_flag {
+  ACC_FINALIZE = 1,
+  ACC_IF_PRESENT = 2,
+  ACC_SKIP = 4,  /* its condition is false: do nothing, and read no clause */
+  ACC_ASYNC = 8, /* it runs on `queue`, which may still be ACC_NO_QUEUE */
+};
 
 /* The caller owns this and keeps it unchanged until the call, or the data region, ends. One
  * variable may be in several clauses. */
@@ -60,14 +105,26 @@ struct acc_directive {
   int64_t flags; /* enum acc_directive_flag */
   int64_t clause_count;
   const struct acc_clause *clauses;
+  int64_t queue;
 };
 
-/* Each of these returns once the host's memory may be used again. */
+/* Each of these returns once the host's memory may be used again; on a queue, that is after a wait
+ * for it. Device work that touches the same data runs in the order of the calls. */
 void acccluster_v1_data_begin(const struct acc_directive *directive);
 void acccluster_v1_data_end(const struct acc_directive *directive);
 void acccluster_v1_enter_data(const struct acc_directive *directive);
 void acccluster_v1_exit_data(const struct acc_directive *directive);
 void acccluster_v1_update(const struct acc_directive *directive);
+/* A file-scope declare directive, from a constructor. Its data stays until the program ends. */
+void acccluster_v1_declare(const struct acc_directive *directive);
+
+/* The device pointer for `host`, for host_data. `flags` is of enum acc_directive_flag. */
+void *acccluster_v1_use_device(const struct acc_site *site, const char *name, void *host,
+                               int64_t flags);
+
+/* Host memory for an array that is private to a region: a copy of `initial` unless that is null. */
+void *acccluster_v1_temporary(const struct acc_site *site, int64_t bytes, const void *initial);
+void acccluster_v1_free_temporary(void *const *temporary);
 
 /* The value that device code would see in the `bytes` (at most 8) at `host`: the device's if they
  * are present, otherwise the host's. It is in the low bytes of the result. Blocks. */
@@ -105,6 +162,7 @@ enum acc_access_flag {
   ACC_WRITES = 2,
   /* It happens for every value of the indices and counters in its offset. */
   ACC_ALWAYS = 4,
+  ACC_ATOMIC = 8,
 };
 
 struct acc_access {
@@ -122,12 +180,41 @@ enum acc_array_flag {
   ACC_FLAT_ONLY = 1,
   /* default(present): it is an error if it is absent, even though its size is known. */
   ACC_MUST_BE_PRESENT = 2,
+
+  /* The program passes nothing for an array with one of the next five flags. */
+
+  /* What one pointer in array `parent` points to. Node `node`, which uses only constants and
+   * scalars, is the pointer's offset there. The kernel does not load that pointer, so the parent
+   * may have no accesses. A pointer that cannot be read, is null or leads to nothing present is an
+   * error only if the kernel must access its target. */
+  ACC_TARGET = 4,
+  /* What all the pointers in array `parent` point to, as one array: the runtime lays the targets
+   * out in one buffer. If the pointer at each offset x of the parent then leads to this array's
+   * offset x * scale, it sets scalar `scalar` to that scale, and the footprints hold. Otherwise it
+   * sets it to 0, takes this array's footprints as unknown, and fills the ACC_ROW_TABLE that is
+   * the next array. The kernel then finds the last entry at or below a pointer's host address. */
+  ACC_ROWS = 8,
+  /* Words: a count, then for each target, sorted, its first host address and that byte's offset. */
+  ACC_ROW_TABLE = 16,
+  /* Memory that is private to a work-item; node `node` is the most bytes that it needs. */
+  ACC_SCRATCH = 32,
+  /* Words that printf appends to: the number used after the first two, which is 0 before the
+   * launch and counts on past the end, and the number that there is room for. A record is the
+   * number of its format, the iteration's position (the index of each loop), and the format's
+   * `argument_count` words: integers sign-extended, doubles, and for a string its format number. */
+  ACC_PRINT_LOG = 64,
+
+  /* Like scratch, with the size of the program's argument. Each work-item fills its part with a
+   * partial reduction, and the runtime combines them all into the argument, wherever it is. */
+  ACC_REDUCED = 128,
 };
 
 struct acc_array {
   const char *name;
-  int64_t flags;         /* enum acc_array_flag */
-  int64_t element_bytes; /* for messages */
+  int64_t flags;                /* enum acc_array_flag */
+  int64_t element_bytes;        /* for messages */
+  int64_t parent, node, scalar; /* see the flags; a parent comes before its children */
+  int64_t reducer, type;        /* for ACC_REDUCED: enum acc_reducer and enum acc_type */
 };
 
 enum acc_type {
@@ -143,6 +230,9 @@ enum acc_type {
   ACC_FLOAT,
   ACC_DOUBLE,
 };
+
+/* Two more values of a type, which only an ACC_REDUCED array has. */
+enum { ACC_COMPLEX_FLOAT = ACC_DOUBLE + 1, ACC_COMPLEX_DOUBLE };
 
 enum acc_reducer {
   ACC_SUM,
@@ -162,7 +252,8 @@ struct acc_reduction {
   int64_t type;    /* enum acc_type */
 };
 
-/* A subscript that only a hint bounds, and that the kernel therefore checks. */
+/* A subscript that only a hint bounds, and that the kernel therefore checks. With a null `array`,
+ * it is a failed assert or the like, and `hint` is the whole message. */
 struct acc_check {
   const char *array;
   const char *hint; /* such as "in_pattern(image[-1:1])" or "{partition}" */
@@ -175,6 +266,21 @@ struct acc_loop {
   /* The ND-range axis, 0 to 2, that it runs along. Loops that share an axis (only axis 2 can be
    * shared) are collapsed, so the axis has the product of their counts. */
   int64_t axis;
+  int64_t flags; /* enum acc_loop_flag */
+};
+
+enum acc_loop_flag {
+  /* Nobody promised that its iterations are independent. Unless the footprints prove it, the
+   * runtime keeps them in order: by launching them one by one, or by giving the axis a global size
+   * of 1. A kernel with such a loop shares no axis, and a work-item runs its iterations in source
+   * order. */
+  ACC_AUTO = 1,
+  ACC_SERIAL = 2, /* the kernel has no parallel loop; this one stands in, with one iteration */
+};
+
+struct acc_format {
+  const char *text;
+  int64_t argument_count;
 };
 
 /* The source defines
@@ -189,7 +295,9 @@ struct acc_loop {
  * The byte at offset x from an array argument's pointer is at buffer + bias + x. If the window has
  * a pitch, mul_hi((ulong)(x + origin), reciprocal) * gap is subtracted from that: x + origin is the
  * offset from the start of some row, reciprocal is ceil(2^64 / row bytes), and gap is the bytes of
- * each row that the window leaves out. An array with no window may get a null buffer.
+ * each row that the window leaves out. An array with no window may get a null buffer. In an
+ * ACC_SCRATCH or ACC_REDUCED array, work-item w (axis 0 counts fastest) has the `gap` bytes at
+ * w * origin, and the schedule is not ACC_SCHEDULE_POINT.
  *
  * results[0] is 0 before the launch. A failed check leaves its number plus one there, its subscript
  * in results[1], and the iteration's own index in results[2]. Work-group g (axis 0 counts fastest)
@@ -213,7 +321,7 @@ struct acc_kernel {
   const char *source; /* assumes that no written array overlaps another array */
   const char *source_for_overlap;
   int64_t private_bytes; /* arrays on each work-item's stack */
-  int64_t loop_count;    /* 1 to ACC_MAX_LOOPS, outermost first; all are parallel */
+  int64_t loop_count;    /* 1 to ACC_MAX_LOOPS, outermost first */
   const struct acc_loop *loops;
   int64_t array_count;
   const struct acc_array *arrays;
@@ -226,9 +334,12 @@ struct acc_kernel {
   const struct acc_access *accesses;
   int64_t check_count;
   const struct acc_check *checks;
+  int64_t format_count;
+  const struct acc_format *formats;
 };
 
-/* The loop's source index takes `count` values: first, first + step, and so on. count >= 0. */
+/* The loop's source index takes `count` values: first, first + step, and so on. A negative count
+ * is the user's error: the step is zero, or leads away from the loop's bound. */
 struct acc_bounds {
   int64_t first, step, count;
 };
@@ -246,6 +357,9 @@ struct acc_array_argument {
 void acccluster_v1_launch(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
                           const struct acc_array_argument *arrays, const uint64_t *scalars,
                           void *const *results);
+void acccluster_v1_launch_async(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
+                                const struct acc_array_argument *arrays, const uint64_t *scalars,
+                                void *const *results, int64_t queue);
 
 #ifdef __cplusplus
 }
