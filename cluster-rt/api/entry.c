@@ -4,28 +4,57 @@
 #include "data/launch.h"
 #include "data/transfer.h"
 
+int64_t acccluster_v1_offload(const struct acc_site *site, int64_t wanted) {
+  bool offloads = !runtime_is_on_host(process_enter(site)) && wanted;
+  process_leave();
+  return offloads;
+}
+
+void acccluster_v1_runs_on_host(const struct acc_site *site, int64_t iterations) {
+  struct runtime *runtime = process_enter(site);
+  struct kernel_record *record =
+      kernel_record_on_host(&runtime->kernels, site, runtime->link.rank_count);
+  record->launches++;
+  record->iterations[0] += iterations > 0 ? iterations : 0;
+  process_leave();
+}
+
+static bool applies(const struct runtime *runtime, const struct acc_directive *directive) {
+  return !(directive->flags & ACC_SKIP) && !runtime_is_on_host(runtime);
+}
+
 void acccluster_v1_data_begin(const struct acc_directive *directive) {
-  directive_enter(process_enter(&directive->site), directive, STRUCTURED);
+  struct runtime *runtime = process_enter(&directive->site);
+  if (applies(runtime, directive))
+    directive_enter(runtime, directive, STRUCTURED);
   process_leave();
 }
 
 void acccluster_v1_data_end(const struct acc_directive *directive) {
-  directive_exit(process_enter(&directive->site), directive, STRUCTURED);
+  struct runtime *runtime = process_enter(&directive->site);
+  if (applies(runtime, directive))
+    directive_exit(runtime, directive, STRUCTURED);
   process_leave();
 }
 
 void acccluster_v1_enter_data(const struct acc_directive *directive) {
-  directive_enter(process_enter(&directive->site), directive, DYNAMIC);
+  struct runtime *runtime = process_enter(&directive->site);
+  if (applies(runtime, directive))
+    directive_enter(runtime, directive, DYNAMIC);
   process_leave();
 }
 
 void acccluster_v1_exit_data(const struct acc_directive *directive) {
-  directive_exit(process_enter(&directive->site), directive, DYNAMIC);
+  struct runtime *runtime = process_enter(&directive->site);
+  if (applies(runtime, directive))
+    directive_exit(runtime, directive, DYNAMIC);
   process_leave();
 }
 
 void acccluster_v1_update(const struct acc_directive *directive) {
-  directive_update(process_enter(&directive->site), directive);
+  struct runtime *runtime = process_enter(&directive->site);
+  if (applies(runtime, directive))
+    directive_update(runtime, directive);
   process_leave();
 }
 

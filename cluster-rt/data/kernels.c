@@ -3,22 +3,43 @@
 #include "support/integers.h"
 #include "support/memory.h"
 
+#include <string.h>
+
+static struct kernel_record *add_record(struct kernel_table *table, struct kernel_record **bucket,
+                                        const struct acc_site *site, int rank_count) {
+  struct kernel_record *record = allocate(1, sizeof *record);
+  record->next = *bucket;
+  record->number = (int64_t)table->count;
+  record->site = (struct acc_site){duplicate_text(site->file), site->line};
+  record->iterations = allocate(rank_count, sizeof *record->iterations);
+  table->records =
+      reserve(table->records, &table->capacity, table->count + 1, sizeof *table->records);
+  table->records[table->count++] = record;
+  return *bucket = record;
+}
+
 struct kernel_record *kernel_record(struct kernel_table *table, const struct acc_kernel *kernel,
                                     int rank_count) {
   struct kernel_record **bucket = &table->buckets[hash_word(0, (uintptr_t)kernel) % KERNEL_BUCKETS];
   for (struct kernel_record *record = *bucket; record; record = record->next)
     if (record->memo.kernel == kernel)
       return record;
-  struct kernel_record *record = allocate(1, sizeof *record);
-  record->next = *bucket;
+  struct kernel_record *record = add_record(table, bucket, &kernel->site, rank_count);
   record->memo = kernel_memo_new(kernel);
-  record->number = (int64_t)table->count;
-  record->site = (struct acc_site){duplicate_text(kernel->site.file), kernel->site.line};
-  record->iterations = allocate(rank_count, sizeof *record->iterations);
-  table->records =
-      reserve(table->records, &table->capacity, table->count + 1, sizeof *table->records);
-  table->records[table->count++] = record;
-  return *bucket = record;
+  return record;
+}
+
+struct kernel_record *kernel_record_on_host(struct kernel_table *table, const struct acc_site *site,
+                                            int rank_count) {
+  struct kernel_record **bucket = &table->buckets[hash_word(0, site->line) % KERNEL_BUCKETS];
+  for (struct kernel_record *record = *bucket; record; record = record->next)
+    if (record->on_host && record->site.line == site->line &&
+        strcmp(record->site.file, site->file) == 0)
+      return record;
+  struct kernel_record *record = add_record(table, bucket, site, rank_count);
+  record->on_host = true;
+  strcpy(record->not_split_because, "it ran on the host");
+  return record;
 }
 
 bool kernel_record_add_variant(struct kernel_record *record, uint64_t variant) {

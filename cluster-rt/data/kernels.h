@@ -11,6 +11,7 @@ struct kernel_record {
   struct kernel_memo memo;
   int64_t number; /* by which the executors know it */
   bool sent;
+  bool on_host;       /* then it has no memo */
   uint64_t *variants; /* a hash for each way that it has run on rank 0 */
   size_t variant_count, variant_capacity;
   struct acc_site site; /* a copy, since the statistics may outlive the kernel's library */
@@ -30,6 +31,10 @@ struct kernel_table {
 /* Makes the record if there is none. */
 struct kernel_record *kernel_record(struct kernel_table *table, const struct acc_kernel *kernel,
                                     int rank_count);
+
+/* The record of the host's runs of the kernel at `site`. */
+struct kernel_record *kernel_record_on_host(struct kernel_table *table, const struct acc_site *site,
+                                            int rank_count);
 
 /* Returns whether the variant is new to the record. */
 bool kernel_record_add_variant(struct kernel_record *record, uint64_t variant);

@@ -35,6 +35,11 @@ struct runtime {
  */
 void runtime_start(struct runtime *runtime, char *const *environment);
 
+/* The host shares the program's memory, so it has no data to manage. */
+static inline bool runtime_is_on_host(const struct runtime *runtime) {
+  return runtime->settings.device_type == DEVICE_HOST;
+}
+
 /* Opens every rank's device if that has not been done, and blocks. */
 void runtime_open(struct runtime *runtime, const struct acc_site *site);
 

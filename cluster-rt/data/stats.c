@@ -41,11 +41,12 @@ static json_t *kernel_json(const struct kernel_record *record, int rank_count) {
   json_t *iterations = json_array();
   for (int rank = 0; rank < rank_count; rank++)
     json_array_append_new(iterations, json_integer(record->iterations[rank]));
-  return json_pack(
-      "{s:o, s:I, s:s, s:I, s:I, s:o, s:o}", "file", text_json(record->site.file), "line",
-      (json_int_t)record->site.line, "on", "device", "launches", (json_int_t)record->launches,
-      "split_launches", (json_int_t)record->split_launches, "iterations", iterations,
-      "not_split_because", reason_of(record) ? text_json(reason_of(record)) : json_null());
+  return json_pack("{s:o, s:I, s:s, s:I, s:I, s:o, s:o}", "file", text_json(record->site.file),
+                   "line", (json_int_t)record->site.line, "on", record->on_host ? "host" : "device",
+                   "launches", (json_int_t)record->launches, "split_launches",
+                   (json_int_t)record->split_launches, "iterations", iterations,
+                   "not_split_because",
+                   reason_of(record) ? text_json(reason_of(record)) : json_null());
 }
 
 bool stats_write_json(const struct runtime *runtime, const char *path) {

@@ -63,7 +63,7 @@ static bool parse_text(const struct variable *variable, const char *text, void *
 #define FIELD(name) offsetof(struct settings, name)
 static const struct variable variables[] = {
     {"ACC_DEVICE_TYPE", FIELD(device_type), parse_choice,
-     .choices = {"default", "not_host", "gpu", "nvidia", "radeon", "cpu"}},
+     .choices = {"default", "not_host", "gpu", "nvidia", "radeon", "cpu", "host"}},
     {"ACC_DEVICE_NUM", FIELD(device_number), parse_number,
      .expected = "a device's number, counting from 0"},
     {"ACCCLUSTER_DEVICE_MEMORY", FIELD(device_memory), parse_size,

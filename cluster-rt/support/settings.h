@@ -12,7 +12,8 @@ enum device_type {
   DEVICE_GPU,
   DEVICE_NVIDIA,
   DEVICE_RADEON,
-  DEVICE_CPU
+  DEVICE_CPU,
+  DEVICE_HOST,
 };
 enum split_mode { SPLIT_AUTO, SPLIT_ALWAYS, SPLIT_NEVER };
 enum schedule_style { STYLE_AUTO, STYLE_CPU, STYLE_GPU };
