@@ -1,0 +1,35 @@
+// Works out which bytes a kernel's iterations touch.
+#pragma once
+
+#include "analysis/hints.h"
+
+namespace acccluster {
+
+// One load, store or atomic operation on one array.
+struct Access {
+  llvm::Instruction *instruction;
+  llvm::Value *pointer;
+  acc_access footprint;
+};
+
+struct Summary {
+  // For each loop, how much of the kernel's traffic has neighbouring iterations touch
+  // neighbouring bytes.
+  std::vector<int64_t> contiguity;
+};
+
+// Fills in the kernel's footprints and checks, and takes the markers out of its function.
+Summary analyse(Kernel &kernel, const NarrowHintHandler &onNarrowHint);
+
+// How far the offset moves in one iteration of the loop, for sample values.
+std::optional<int64_t> sampleStride(const Kernel &kernel, Node offset, size_t loop);
+
+// Warns of a loop that is promised to be independent and surely is not, and withdraws the promise.
+void findDependences(Translator &translator, llvm::ArrayRef<Access> accesses);
+
+// Remarks on each loop's mapping, and each array's partition and halo.
+void explain(const Kernel &kernel);
+
+void printFootprints(const Kernel &kernel, llvm::raw_ostream &out);
+
+} // namespace acccluster

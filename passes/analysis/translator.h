@@ -1,0 +1,71 @@
+// Expresses a kernel's integers and pointers as footprint nodes.
+#pragma once
+
+#include "kernel.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/Dominators.h"
+
+namespace acccluster {
+
+// An integer's node is congruent to it modulo 2^bits: what reads it as signed or unsigned wraps it.
+// A pointer's node is its offset in its array. `at` is the block that uses the value, which decides
+// how far the loops round it have counted. The control flow must not change while this lives.
+class Translator {
+public:
+  Translator(Kernel &kernel, llvm::LoopInfo &loops, llvm::DominatorTree &dominators,
+             llvm::ScalarEvolution &evolution)
+      : kernel(kernel), nodes(kernel.nodes), loops(loops), dominators(dominators),
+        evolution(evolution) {}
+
+  Node translate(llvm::Value *value, llvm::BasicBlock *at);
+  bool isKnown(llvm::Value *value, llvm::BasicBlock *at) {
+    return !nodes.contains(translate(value, at), ACC_OP_UNKNOWN);
+  }
+
+  // From now on this subscript marker has that value, because the kernel checks it.
+  void assume(llvm::CallInst *subscript, Node node) { assumed[subscript] = node; }
+
+  // Whether every iteration runs the block, in every round of the loops round it.
+  bool isUnconditional(llvm::BasicBlock *block) const;
+  // Whether it also runs for every value of the counters in `offset`.
+  bool alwaysRuns(llvm::BasicBlock *block, Node offset);
+
+  Kernel &kernel;
+  Nodes &nodes;
+  llvm::LoopInfo &loops;
+  llvm::DominatorTree &dominators;
+
+private:
+  // The loop ends when its test has passed `count` times, or earlier if it has other exits.
+  struct Trips {
+    llvm::BasicBlock *test;
+    Node count;
+    // If the test compares this with a limit: the last value that can pass.
+    llvm::PHINode *variable = nullptr;
+    Node last = -1;
+  };
+
+  Node wrapped(llvm::Value *value, llvm::BasicBlock *at, bool isSigned);
+  Node instruction(llvm::Instruction *instruction, llvm::BasicBlock *at);
+  Node arithmetic(llvm::BinaryOperator *operation, llvm::BasicBlock *at);
+  Node address(llvm::GEPOperator *step, llvm::BasicBlock *at);
+  Node call(llvm::CallInst *call, llvm::BasicBlock *at);
+  Node choice(llvm::SelectInst *select, llvm::BasicBlock *at);
+  Node merge(llvm::PHINode *phi, llvm::BasicBlock *at);
+
+  Node recurrence(llvm::PHINode *phi, llvm::BasicBlock *at);
+  Node fromEvolution(const llvm::SCEV *expression, llvm::BasicBlock *at);
+  Node counter(const llvm::Loop *loop, llvm::BasicBlock *at);
+  std::optional<Trips> tripsOf(const llvm::Loop *loop, llvm::BasicBlock *at);
+  std::optional<Trips> comparedTrips(const llvm::Loop *loop, llvm::BasicBlock *test,
+                                     llvm::BasicBlock *at);
+  bool isPastTest(const llvm::Loop *loop, const Trips &trips, llvm::BasicBlock *at) const;
+
+  llvm::ScalarEvolution &evolution;
+  llvm::DenseMap<std::pair<llvm::Value *, llvm::BasicBlock *>, Node> translated;
+  llvm::DenseMap<llvm::CallInst *, Node> assumed;
+};
+
+} // namespace acccluster

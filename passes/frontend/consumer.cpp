@@ -1,0 +1,155 @@
+#include "frontend/consumer.h"
+
+#include "frontend/data.h"
+#include "frontend/directives.h"
+#include "frontend/uses.h"
+#include "markers.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclOpenACC.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/SemaConsumer.h"
+
+using namespace clang;
+
+namespace acccluster {
+namespace {
+
+class Consumer : public SemaConsumer {
+public:
+  Consumer(CompilerInstance &compiler, FrontendOptions options)
+      : compiler(compiler), options(options) {}
+
+  void InitializeSema(Sema &sema) override {
+    unit.emplace(compiler, sema, options);
+    installPragmaHandler(sema, unit->lifted);
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    // After an error the tree may be broken, and CodeGen will not look at it.
+    if (unit->failed())
+      return true;
+    for (Decl *declaration : group)
+      if (auto *function = dyn_cast<FunctionDecl>(declaration))
+        this->function(function);
+      else if (auto *declare = dyn_cast<OpenACCDeclareDecl>(declaration))
+        this->declare(declare);
+    return true;
+  }
+
+  void HandleTranslationUnit(ASTContext &context) override {
+    if (unit->failed())
+      return;
+    for (Decl *declaration : context.getTranslationUnitDecl()->decls())
+      findRoutine(declaration);
+    if (!declares.empty())
+      define("acc.declare", [&](FunctionDecl *helper) { return declareBody(helper); });
+    if (!routines.empty())
+      define("acc.routines", [&](FunctionDecl *) { return routinesBody(); });
+  }
+
+private:
+  void function(FunctionDecl *function) {
+    if (!function->doesThisDeclarationHaveABody() || function->isImplicit())
+      return;
+    rewriteFunction(*unit, function);
+    // Without optimisation Clang emits no body for a C99 inline function, and a kernel needs one.
+    if (compiler.getCodeGenOpts().OptimizationLevel == 0 && function->isInlined() &&
+        !function->hasAttr<NoInlineAttr>() && !function->hasAttr<GNUInlineAttr>() &&
+        unit->context.GetGVALinkageForFunction(function) == GVA_AvailableExternally)
+      function->addAttr(AlwaysInlineAttr::CreateImplicit(unit->context));
+  }
+
+  void declare(OpenACCDeclareDecl *declare) {
+    Clauses clauses = readClauses(*unit, declare->clauses(), declare->getDirectiveLoc());
+    for (const DataClause &clause : clauses.data)
+      if (VarDecl *variable = clause.section.variable())
+        unit->declared.insert(variable->getCanonicalDecl());
+    declares.push_back(std::move(clauses));
+  }
+
+  Statements declareBody(FunctionDecl *helper) {
+    // Before the program's own constructors, which may use the data.
+    constexpr int64_t priority = 101;
+    helper->addAttr(
+        ConstructorAttr::CreateImplicit(unit->context, unit->builder.integer(priority)));
+    Statements code;
+    for (Clauses &clauses : declares) {
+      unit->builder.location = clauses.location;
+      // The file that defines a variable knows its size.
+      for (DataClause &clause : clauses.data)
+        if (VarDecl *variable = clause.section.variable())
+          clause.section.base = unit->builder.reference(variable);
+      llvm::erase_if(clauses.data, [](const DataClause &clause) {
+        return clause.section.dimensions.empty() && clause.section.type()->isIncompleteType();
+      });
+      code.push_back(lowerTransfer(*unit, clauses, "declare"));
+    }
+    return code;
+  }
+
+  void findRoutine(Decl *declaration) {
+    if (auto *named = dyn_cast<OpenACCRoutineDecl>(declaration)) {
+      auto *reference = dyn_cast<DeclRefExpr>(named->getFunctionReference()->IgnoreParenImpCasts());
+      if (auto *function =
+              dyn_cast_or_null<FunctionDecl>(reference ? reference->getDecl() : nullptr))
+        addRoutine(function, named->clauses());
+    } else if (auto *function = dyn_cast<FunctionDecl>(declaration)) {
+      for (const auto *attribute : function->specific_attrs<OpenACCRoutineDeclAttr>())
+        addRoutine(function, attribute->Clauses);
+    }
+  }
+
+  void addRoutine(FunctionDecl *function, ArrayRef<const OpenACCClause *> clauses) {
+    std::string binding = readClauses(*unit, clauses, function->getLocation()).binding;
+    std::string &known = routines[function->getMostRecentDecl()];
+    if (known.empty())
+      known = binding;
+  }
+
+  Statements routinesBody() {
+    Builder &b = unit->builder;
+    Statements code;
+    for (auto &[function, binding] : routines) {
+      b.location = function->getLocation();
+      Expr *bound = b.record({});
+      if (!binding.empty()) {
+        auto *target = unit->context.getTranslationUnitDecl()
+                           ->lookup(&unit->context.Idents.get(binding))
+                           .find_first<FunctionDecl>();
+        if (!target) {
+          unit->error(b.location, "this routine is bound to '" + binding +
+                                      "', which this file does not declare");
+          continue;
+        }
+        bound = b.reference(target);
+      }
+      code.push_back(b.call(marker::routine, unit->context.VoidTy, {b.reference(function), bound}));
+    }
+    return code;
+  }
+
+  void define(StringRef name, llvm::function_ref<Statements(FunctionDecl *)> body) {
+    Builder &b = unit->builder;
+    const SourceManager &sources = unit->context.getSourceManager();
+    b.location = sources.getLocForStartOfFile(sources.getMainFileID());
+    FunctionDecl *helper = b.declareHelper(name);
+    b.inside(helper, [&] { helper->setBody(b.block(body(helper))); });
+    compiler.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(helper));
+  }
+
+  CompilerInstance &compiler;
+  FrontendOptions options;
+  std::optional<Unit> unit;
+  std::vector<Clauses> declares;
+  llvm::MapVector<FunctionDecl *, std::string> routines;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> createConsumer(CompilerInstance &compiler,
+                                            const FrontendOptions &options) {
+  return std::make_unique<Consumer>(compiler, options);
+}
+
+} // namespace acccluster

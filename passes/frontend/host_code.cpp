@@ -1,0 +1,59 @@
+#include "frontend/host_code.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace acccluster {
+
+static bool fitsInWord(ASTContext &context, QualType type) {
+  return type->isScalarType() && !type->isAnyComplexType() && context.getTypeSize(type) <= 64;
+}
+
+bool isReadableFromHost(Unit &unit, const Uses &uses) {
+  return llvm::all_of(uses.loads, [&](Expr *load) {
+    return fitsInWord(unit.context, load->getType()) && load->getObjectKind() == OK_Ordinary;
+  });
+}
+
+bool canRunOnHost(Unit &unit, const Scalars &scalars, Stmt *statement) {
+  Uses uses = usesOf(statement);
+  if (uses.calls || !uses.stores.empty() || !isReadableFromHost(unit, uses))
+    return false;
+  bool copiesStructure = false;
+  visitSlots(statement, [&](Stmt *&slot) {
+    auto *load = dyn_cast<ImplicitCastExpr>(slot);
+    copiesStructure |= load && load->getType()->isRecordType();
+    return true;
+  });
+  return !copiesStructure && llvm::none_of(uses.outer, [&](const auto &entry) {
+    auto &[variable, use] = entry;
+    return scalars.isResident(variable) &&
+           (use.written || !fitsInWord(unit.context, variable->getType()));
+  });
+}
+
+bool readFromDevice(Unit &unit, const Scalars &scalars, VarDecl *offload, Stmt *&statement) {
+  Builder &b = unit.builder;
+  bool any = false;
+  visitSlots(statement, [&](Stmt *&slot) {
+    auto *load = dyn_cast<ImplicitCastExpr>(slot);
+    if (!load || load->getCastKind() != CK_LValueToRValue)
+      return true;
+    VarDecl *variable = variableOf(load);
+    if (variable && (!scalars.isResident(variable) || variable->getType().isConstQualified()))
+      return false;
+    readFromDevice(unit, scalars, offload, *load->child_begin());
+    llvm::SaveAndRestore place(b.location, load->getExprLoc());
+    Expr *bits =
+        b.runtime("device_value", unit.context.LongTy,
+                  {b.record(b.site()), b.address(load->getSubExpr()), b.sizeOf(load->getType())});
+    slot = b.cast(load->getType(),
+                  b.choose(b.reference(offload), b.fromBits(load->getType(), bits), load));
+    any = true;
+    return false;
+  });
+  return any;
+}
+
+} // namespace acccluster

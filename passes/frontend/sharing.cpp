@@ -1,0 +1,189 @@
+#include "frontend/sharing.h"
+
+#include "frontend/flow.h"
+#include "frontend/reductions.h"
+
+using namespace clang;
+
+namespace acccluster {
+namespace {
+
+const ReductionClause *clauseFor(const Clauses *clauses, const VarDecl *variable) {
+  if (clauses)
+    for (const ReductionClause &reduction : clauses->reductions)
+      if (reduction.section.variable() == variable)
+        return &reduction;
+  return nullptr;
+}
+
+class Sharer {
+public:
+  Sharer(Unit &unit, const Scope &scope, const Region &region, Stmt *whole, Launch &launch)
+      : unit(unit), scope(scope), region(region), scalars(unit, scope, region), whole(whole),
+        launch(launch) {
+    Statements parts = launch.prefix;
+    parts.push_back(launch.body);
+    iteration = unit.builder.block(parts);
+    visitSlots(whole, [&](Stmt *&slot) {
+      auto *loop = dyn_cast<ForStmt>(slot);
+      if (const Clauses *directive = loop ? scope.directiveOf(loop) : nullptr) {
+        directives.push_back(directive);
+        directedIndices.insert(indexOf(loop));
+      }
+      return true;
+    });
+  }
+
+  std::string share() {
+    for (const NestLoop &loop : launch.loops) {
+      const VarDecl *index = loop.canonical.index;
+      if (!directedIndices.contains(index) && usesOf(whole).has(index) &&
+          scalars.isNeededAfter(whole, index))
+        return ("'" + index->getName() + "' is used after it").str();
+    }
+    for (auto &[variable, use] : usesOf(iteration).outer) {
+      std::string reason;
+      if (launch.loops.empty())
+        inSerialLaunch(variable, use);
+      else if (use.written && isScalar(variable))
+        reason = scalar(variable, use);
+      else if (use.written || use.targetWritten)
+        reason = array(variable);
+      if (!reason.empty())
+        return reason;
+    }
+    return "";
+  }
+
+private:
+  const ReductionClause *innerClause(const VarDecl *variable) const {
+    for (const Clauses *directive : directives)
+      if (const ReductionClause *clause = clauseFor(directive, variable))
+        return clause;
+    return nullptr;
+  }
+
+  const ReductionClause *outerClause(const VarDecl *variable) const {
+    const ReductionClause *clause =
+        clauseFor(scope.directiveOf(launch.loops[0].canonical.statement), variable);
+    return clause ? clause : clauseFor(&region.clauses, variable);
+  }
+
+  void inSerialLaunch(VarDecl *variable, const Use &use) {
+    if (!use.written || !isScalar(variable))
+      return;
+    const ReductionClause *clause = innerClause(variable);
+    bool isResult = clause && flowThrough(iteration, variable).readsEarlierValue;
+    if (isResult)
+      launch.reductions.push_back(*clause);
+    launch.written[variable] =
+        isResult || scalars.isNeededAfter(whole, variable) ? Sharing::Shared : Sharing::Private;
+  }
+
+  bool hasAutoLoop() const {
+    return llvm::any_of(launch.loops, [](const NestLoop &loop) { return loop.isAuto; });
+  }
+
+  bool reduces(VarDecl *variable, const IterationFlow &flow) {
+    const ReductionClause *clause = outerClause(variable);
+    if (!clause && flow.readsEarlierValue)
+      clause = innerClause(variable);
+    if (clause) {
+      launch.reductions.push_back(*clause);
+      return true;
+    }
+    std::optional<acc_reducer> reducer = inferReduction(unit.context, iteration, variable);
+    if (!reducer || !unit.options.inferReductions)
+      return false;
+    launch.reductions.push_back({*reducer, {unit.builder.reference(variable), {}}});
+    launch.inferred.push_back(variable);
+    return true;
+  }
+
+  std::string scalar(VarDecl *variable, const Use &use) {
+    IterationFlow flow = flowThrough(iteration, variable);
+    if (region.atomics.contains(variable) && !outerClause(variable)) {
+      launch.written[variable] = Sharing::Shared;
+      return "";
+    }
+    if (reduces(variable, flow))
+      return "";
+    std::string name = ("'" + variable->getName() + "'").str();
+    bool isNeeded = !directedIndices.contains(variable) && scalars.isNeededAfter(whole, variable);
+    if (flow.readsEarlierValue && (isNeeded || hasAutoLoop()))
+      return name + " may carry a value from one iteration to the next";
+    if (!isNeeded)
+      launch.written[variable] = Sharing::Private;
+    else if (flow.alwaysAssigns && !hasAutoLoop())
+      launch.written[variable] = Sharing::Last;
+    else if (!use.read && !hasAutoLoop())
+      launch.written[variable] = Sharing::Shared;
+    else
+      return "the last value of " + name + " is used after it";
+    return "";
+  }
+
+  std::string array(VarDecl *variable) {
+    if (const ReductionClause *clause = outerClause(variable)) {
+      launch.reductions.push_back(*clause);
+      return "";
+    }
+    for (const NestLoop &loop : launch.loops)
+      if (clauseFor(scope.directiveOf(loop.canonical.statement), variable))
+        return ("it reduces into '" + variable->getName() + "'").str();
+    auto gangArray = llvm::find_if(region.gangArrays, [&](const GangArray &candidate) {
+      return candidate.section.variable() == variable;
+    });
+    if (gangArray == region.gangArrays.end() || !isGangLoop())
+      return "";
+    bool usedElsewhere = isUsedElsewhere(variable);
+    if (!usedElsewhere || !eachWritesItsOwnPart(variable))
+      launch.privateArrays.push_back({gangArray->section, gangArray->hasValues || usedElsewhere});
+    return "";
+  }
+
+  bool isGangLoop() const {
+    const Clauses *directive = scope.directiveOf(launch.loops[0].canonical.statement);
+    return directive && (directive->levels.gang || !directive->levels.belowGang) &&
+           !launch.loops[0].isAuto;
+  }
+
+  bool isUsedElsewhere(const VarDecl *variable) const {
+    bool found = false;
+    visitSlots(*region.body, [&](Stmt *&slot) {
+      found |= isa<DeclRefExpr>(slot) && variableOf(cast<Expr>(slot)) == variable;
+      return slot != whole;
+    });
+    return found;
+  }
+
+  bool eachWritesItsOwnPart(const VarDecl *variable) const {
+    bool any = false;
+    for (Expr *store : usesOf(iteration).stores) {
+      if (rootOf(store) != variable)
+        continue;
+      if (!usesOf(store).has(launch.loops[0].canonical.index))
+        return false;
+      any = true;
+    }
+    return any;
+  }
+
+  Unit &unit;
+  const Scope &scope;
+  const Region &region;
+  Scalars scalars;
+  Stmt *whole, *iteration;
+  Launch &launch;
+  SmallVector<const Clauses *> directives;
+  Variables directedIndices;
+};
+
+} // namespace
+
+std::string shareVariables(Unit &unit, const Scope &scope, const Region &region, Stmt *whole,
+                           Launch &launch) {
+  return Sharer(unit, scope, region, whole, launch).share();
+}
+
+} // namespace acccluster

@@ -1,0 +1,85 @@
+// The calls that the front end leaves in the IR for the outliner. A launch looks like this:
+//
+//   if (offload) {
+//     __acc_launch(id, file, line, queue, bounds, {capture, name, address, bytes, detail}...);
+//   } else {
+//     for each iteration {
+//       T i = ...;
+//       __acc_loop(id, name, &i, flags, step);    once for each merged loop, outermost first
+//       __acc_begin(id);
+//       body
+//       __acc_end(id);
+//     }
+//   }
+//
+// The code between begin and end is copied into the kernel, and stays as the host's version.
+// Integers are i64. `id` is unique in the module, and `step` is 0 unless it is a constant.
+#pragma once
+
+#include <cstdint>
+
+namespace acccluster::marker {
+
+inline constexpr char launch[] = "__acc_launch";
+inline constexpr char loop[] = "__acc_loop";
+inline constexpr char begin[] = "__acc_begin";
+inline constexpr char end[] = "__acc_end";
+inline constexpr char subscript[] = "__acc_subscript";
+inline constexpr char routine[] = "__acc_routine";
+
+enum LaunchOperand { LaunchId, LaunchFile, LaunchLine, LaunchQueue, LaunchBounds, LaunchCaptures };
+enum CaptureOperand {
+  CaptureKind,
+  CaptureName,
+  CaptureAddress,
+  CaptureBytes,
+  CaptureDetail,
+  CaptureOperands
+};
+enum LoopOperand { LoopId, LoopName, LoopAddress, LoopFlags, LoopStep };
+
+// How a kernel gets a variable that is declared outside it.
+enum Capture : int64_t {
+  Value,          // an integer or floating scalar that the kernel only reads; detail: acc_type
+  Pointer,        // a pointer that the kernel only reads; detail: acc_array_flag
+  Reference,      // anything that the kernel uses in place; detail: acc_array_flag
+  Reduction,      // a scalar; detail: reductionDetail
+  ArrayReduction, // a pointer to `bytes` of elements; detail: reductionDetail
+};
+
+inline constexpr int64_t reductionDetail(int64_t reducer, int64_t type) {
+  return reducer * 256 + type;
+}
+inline constexpr int64_t reducerOf(int64_t detail) { return detail / 256; }
+inline constexpr int64_t typeOf(int64_t detail) { return detail % 256; }
+
+// In a kernel with hints, each subscript of an array goes through __acc_subscript, which returns
+// its first operand. The extent is 0 if the type does not give one. The hint's two locations are
+// Clang's encoding of the brackets of the dimension's in_pattern, and the offsets are its contents.
+enum SubscriptOperand {
+  SubscriptValue,
+  SubscriptArray,
+  SubscriptDimension,
+  SubscriptFlags,
+  SubscriptLoop, // the launch's loop whose index is an iteration's own part of this dimension
+  SubscriptExtent,
+  SubscriptHint,
+  SubscriptHintBegin,
+  SubscriptHintEnd,
+  SubscriptOffsets
+};
+
+enum SubscriptFlag : int64_t {
+  Writes = 1,
+  Reads = 2,
+  HintBoundsIt = 4, // the array has a hint for this kind of access, in some dimension
+  Partitioned = 8,  // this dimension has {partition}
+  OffsetsAreList = 16,
+  OnlyDimension = 32,
+};
+
+// __acc_routine(function, bound name or null), called from a function that nothing calls, says
+// that the function has a routine directive.
+enum RoutineOperand { RoutineFunction, RoutineBinding };
+
+} // namespace acccluster::marker

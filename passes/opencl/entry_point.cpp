@@ -1,0 +1,217 @@
+// Prints acc_main: it unpacks the launch's words, gives each work-item its iterations, and reduces.
+#include "opencl/source.h"
+#include "opencl/spelling.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace acccluster {
+namespace {
+
+std::string reducedType(int64_t type) {
+  static const char *const names[] = {"uchar",  "char",   "uchar",  "short", "ushort",
+                                      "int",    "uint",   "long",   "ulong", "float",
+                                      "double", "float2", "double2"};
+  return names[type];
+}
+
+std::string identityOf(int64_t reducer, int64_t type) {
+  std::string name = reducedType(type), upper = StringRef(name).upper();
+  if (name == "short" || name == "ushort")
+    upper.erase(upper.find('O'), 1);
+  if (type >= ACC_COMPLEX_FLOAT)
+    return "(" + name + (reducer == ACC_PRODUCT ? ")(1, 0)" : ")(0, 0)");
+  switch (reducer) {
+  case ACC_PRODUCT:
+  case ACC_AND:
+    return "1";
+  case ACC_BIT_AND:
+    return type == ACC_BOOL ? "1" : "-1";
+  case ACC_MAX:
+    return type >= ACC_FLOAT ? "-INFINITY" : name[0] == 'u' ? "0" : upper + "_MIN";
+  case ACC_MIN:
+    return type >= ACC_FLOAT ? "INFINITY" : type == ACC_BOOL ? "1" : upper + "_MAX";
+  default:
+    return "0";
+  }
+}
+
+std::string combine(const KernelReduction &reduction, const std::string &a, const std::string &b) {
+  static const char *const signs[] = {" + ", " * ", "max",  "min", " & ",
+                                      " | ", " ^ ", " && ", " || "};
+  std::string sign = signs[reduction.reducer];
+  if (reduction.reducer == ACC_MAX || reduction.reducer == ACC_MIN)
+    return (reduction.type >= ACC_FLOAT ? "f" : "") + sign + "(" + a + ", " + b + ")";
+  // Parts may overflow where the serial order does not, and wrap back.
+  std::string cast = reduction.type < ACC_FLOAT ? "(ulong)" : "";
+  return (reduction.type == ACC_BOOL ? "0 != (" : "(") + cast + a + sign + cast + b + ")";
+}
+
+class EntryPrinter {
+public:
+  EntryPrinter(const Kernel &kernel, const Function &iteration, raw_ostream &out)
+      : kernel(kernel), iteration(iteration), out(out) {}
+
+  void print() {
+    size_t words = scalarWord(kernel.scalars.size());
+    out << "typedef struct { ulong at[" << words << "]; } acc_words;\n\n"
+        << "kernel void acc_main(acc_words words, global ulong *results";
+    for (auto [n, array] : enumerate(kernel.arrays))
+      out << ", global char *"
+          << (iteration.getArg(array.parameter)->hasNoAliasAttr() ? "restrict " : "") << "array"
+          << n;
+    out << ") {\n";
+    for (size_t n = 0; n < kernel.arrays.size(); n++)
+      unpackArray(n);
+    for (size_t n = 0; n < kernel.scalars.size(); n++)
+      unpackScalar(n);
+    for (auto [n, reduction] : enumerate(kernel.reductions))
+      out << formatv("  {0} {1} = {2};\n  local {0} parts{3}[ACC_GROUP_SIZE];\n",
+                     reducedType(reduction.type), nameOf(reduction.parameter),
+                     identityOf(reduction.reducer, reduction.type), n);
+    printLoops();
+    if (!kernel.reductions.empty())
+      printReductions();
+    out << "}\n";
+  }
+
+private:
+  std::string nameOf(unsigned parameter) const { return spellParameter(kernel, parameter); }
+  static std::string word(size_t n) { return "words.at[" + std::to_string(n) + "]"; }
+  size_t arrayWord(size_t n) const {
+    return ACC_WORDS_PER_LOOP * kernel.loops.size() + ACC_WORDS_PER_ARRAY * n;
+  }
+  size_t scalarWord(size_t n) const { return arrayWord(kernel.arrays.size()) + n; }
+  static std::string countOf(size_t loop) { return word(ACC_WORDS_PER_LOOP * loop + 2); }
+
+  void unpackArray(size_t n) {
+    const KernelArray &array = kernel.arrays[n];
+    size_t first = arrayWord(n);
+    std::string name = nameOf(array.parameter), start = "(long)" + word(first);
+    if (array.flags & (ACC_SCRATCH | ACC_REDUCED))
+      start = word(first + 1) + " * (get_global_id(0) + get_global_size(0) *\n"
+                                "      (get_global_id(1) + get_global_size(1) * get_global_id(2)))";
+    out << formatv(
+        "  global char *{0} = array{1} + {2};\n  acc_pitch pitch{1} = {{{3}, {4}, {5}};\n", name, n,
+        start, word(first + 1), word(first + 2), word(first + 3));
+    if (array.flags & ACC_REDUCED)
+      out << formatv(
+          "  for (ulong k = 0; k < {0} / sizeof({1}); k++)\n    ((global {1} *){2})[k] = {3};\n",
+          word(first + 3), reducedType(array.type), name, identityOf(array.reducer, array.type));
+  }
+
+  void unpackScalar(size_t n) {
+    unsigned parameter = kernel.scalars[n].parameter;
+    Type *type = iteration.getArg(parameter)->getType();
+    std::string value = word(scalarWord(n));
+    if (type->isFloatingPointTy())
+      value = (type->isFloatTy() ? "as_float((uint)" : "as_double(") + value + ")";
+    out << "  " << spellType(type) << " " << nameOf(parameter) << " = " << value << ";\n";
+  }
+
+  SmallVector<size_t> loopsOn(int64_t axis) const {
+    SmallVector<size_t> loops;
+    for (auto [n, loop] : enumerate(kernel.loops))
+      if (loop.axis == axis)
+        loops.push_back(n);
+    return loops;
+  }
+
+  // Outermost first. Axis 0 is innermost, for the cache, unless a loop may have to keep its order.
+  SmallVector<int64_t, 3> axisOrder() const {
+    SmallVector<int64_t, 3> axes;
+    for (const KernelLoop &loop : kernel.loops)
+      if (!is_contained(axes, loop.axis))
+        axes.push_back(loop.axis);
+    if (none_of(kernel.loops, [](const KernelLoop &loop) { return loop.flags & ACC_AUTO; }))
+      sort(axes, std::greater<>());
+    return axes;
+  }
+
+  void printLoops() {
+    out << formatv(R"(#if ACC_SCHEDULE == {0}
+#define ACC_EACH(k, axis, count) long k = get_global_id(axis); if (k < (long)(count))
+#elif ACC_SCHEDULE == {1}
+#define ACC_EACH(k, axis, count) \
+  for (long k = get_global_id(axis); k < (long)(count); k += get_global_size(axis))
+#else
+#define ACC_EACH(k, axis, count) \
+  for (long block = ((count) + get_global_size(axis) - 1) / get_global_size(axis), \
+       k = get_global_id(axis) * block, end = min(k + block, (long)(count)); k < end; k++)
+#endif
+)",
+                   int{ACC_SCHEDULE_POINT}, int{ACC_SCHEDULE_STRIDE});
+    SmallVector<int64_t, 3> axes = axisOrder();
+    for (int64_t axis : axes)
+      openAxis(axis);
+    out << "    acc_iteration(results";
+    for (auto [n, parameter] : enumerate(kernel.parameters)) {
+      out << (parameter.kind == Parameter::Accumulator ? ", (private char *)&" : ", ") << nameOf(n);
+      if (parameter.kind == Parameter::Array)
+        out << ", pitch" << parameter.number;
+    }
+    out << ");\n  " << std::string(axes.size(), '}') << "\n";
+  }
+
+  void openAxis(int64_t axis) {
+    SmallVector<size_t> loops = loopsOn(axis);
+    std::string position = "k" + std::to_string(axis);
+    out << formatv("  ACC_EACH({0}, {1}, {2}) {{\n", position, axis,
+                   join(map_range(loops, countOf), " * "));
+    for (size_t n : reverse(loops)) {
+      printIndex(n, n == loops[0] ? position : position + " % " + countOf(n));
+      position += " / " + countOf(n);
+    }
+  }
+
+  // In the index's own width, which is cheaper on a GPU.
+  void printIndex(size_t n, const std::string &position) {
+    const KernelLoop &loop = kernel.loops[n];
+    Type *type = iteration.getArg(loop.parameter)->getType();
+    std::string step = loop.step ? std::to_string(loop.step) : word(ACC_WORDS_PER_LOOP * n + 1);
+    out << formatv("    {0} {1} = ({2}){3} + ({2})({4}) * ({2}){5};\n", spellType(type),
+                   nameOf(loop.parameter), type->isIntegerTy(64) ? "ulong" : "uint",
+                   word(ACC_WORDS_PER_LOOP * n), position, step);
+  }
+
+  void printReductions() {
+    out << "  size_t item = get_local_id(0) + get_local_size(0) * (get_local_id(1) + "
+           "get_local_size(1) * get_local_id(2));\n"
+           "  size_t group = get_group_id(0) + get_num_groups(0) * (get_group_id(1) + "
+           "get_num_groups(1) * get_group_id(2));\n";
+    for (auto [n, reduction] : enumerate(kernel.reductions))
+      out << formatv("  parts{0}[item] = {1};\n", n, nameOf(reduction.parameter));
+    out << "#if ACC_GROUP_SIZE > 1\n  for (size_t others = ACC_GROUP_SIZE / 2; others > 0; others "
+           "/= 2) {\n"
+           "    barrier(CLK_LOCAL_MEM_FENCE);\n    if (item < others) {\n";
+    for (auto [n, reduction] : enumerate(kernel.reductions)) {
+      std::string parts = "parts" + std::to_string(n);
+      out << "      " << parts
+          << "[item] = " << combine(reduction, parts + "[item]", parts + "[item + others]")
+          << ";\n";
+    }
+    out << "    }\n  }\n#endif\n  if (item == 0) {\n";
+    for (auto [n, reduction] : enumerate(kernel.reductions)) {
+      const char *bits = reduction.type == ACC_FLOAT    ? "as_uint"
+                         : reduction.type == ACC_DOUBLE ? "as_ulong"
+                                                        : "";
+      out << formatv("    results[{0} + group * {1} + {2}] = {3}(parts{2}[0]);\n",
+                     int{ACC_RESULT_HEADER}, kernel.reductions.size(), n, bits);
+    }
+    out << "  }\n";
+  }
+
+  const Kernel &kernel;
+  const Function &iteration;
+  raw_ostream &out;
+};
+
+} // namespace
+
+void printEntryPoint(const Kernel &kernel, const Function &iteration, raw_ostream &out) {
+  EntryPrinter(kernel, iteration, out).print();
+}
+
+} // namespace acccluster

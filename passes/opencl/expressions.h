@@ -1,0 +1,38 @@
+// Prints the value of an instruction that has no effect.
+#pragma once
+
+#include "opencl/spelling.h"
+
+namespace acccluster {
+
+class Expressions {
+public:
+  explicit Expressions(Kernel &kernel) : kernel(kernel) {}
+
+  // A variable or a constant. `member` selects from a structure, whose members are variables.
+  std::string name(llvm::Value *value, std::optional<unsigned> member = std::nullopt);
+  std::string variable(const llvm::Value *value);
+  // Reports what OpenCL C cannot express.
+  std::string compute(llvm::Instruction *instruction,
+                      std::optional<unsigned> member = std::nullopt);
+  std::string unsupported(llvm::Instruction *instruction);
+
+private:
+  std::string asSigned(llvm::Value *value);
+  std::string asWideUnsigned(llvm::Value *value);
+  static std::string narrowed(llvm::Type *type, const std::string &text);
+
+  std::string arithmetic(llvm::BinaryOperator *operation);
+  std::string comparison(llvm::CmpInst *comparison);
+  std::string conversion(llvm::CastInst *cast);
+  std::string address(llvm::GEPOperator *step);
+  std::string vectorPart(llvm::Instruction *instruction);
+  std::string call(llvm::CallInst *call, std::optional<unsigned> member);
+  std::string integerIntrinsic(llvm::CallInst *call, std::optional<unsigned> member);
+  std::string classTest(llvm::CallInst *call);
+
+  Kernel &kernel;
+  llvm::DenseMap<const llvm::Value *, unsigned> numbers;
+};
+
+} // namespace acccluster

@@ -1,0 +1,118 @@
+// The definitions that a kernel's source starts with: only those that it uses.
+#include "opencl/source.h"
+
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace acccluster {
+namespace {
+
+// C lets a program read an object as characters, or through a union, so any access may alias.
+constexpr char common[] = R"(#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double __attribute__((may_alias)) acc_double;
+#endif
+typedef float __attribute__((may_alias)) acc_float;
+typedef uchar __attribute__((may_alias)) acc_uchar;
+typedef ushort __attribute__((may_alias)) acc_ushort;
+typedef uint __attribute__((may_alias)) acc_uint;
+typedef ulong __attribute__((may_alias)) acc_ulong;
+
+typedef struct { ulong origin, reciprocal, gap; } acc_pitch;
+#define ACC_SKIP_GAPS(p, base, pitch) \
+  ((p) - mul_hi((ulong)((p) - (base)) + pitch.origin, pitch.reciprocal) * pitch.gap)
+
+)";
+
+constexpr char failure[] =
+    R"(void acc_fail(global ulong *results, ulong check, ulong subscript, ulong own) {
+  if (atomic_cmpxchg((volatile global uint *)results, 0, (uint)check + 1) == 0) {
+    results[1] = subscript;
+    results[2] = own;
+  }
+}
+
+)";
+
+// Drivers accept 8- and 16-bit atomics and then corrupt the neighbouring bytes.
+constexpr char swaps[] = R"(#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define acc_swap64(p, expected, wanted) atom_cmpxchg((volatile global ulong *)(p), (ulong)(expected), (ulong)(wanted))
+#define acc_swap32(p, expected, wanted) atomic_cmpxchg((volatile global uint *)(p), (uint)(expected), (uint)(wanted))
+#define acc_swap16(p, expected, wanted) acc_swap_part(p, 0xffff, expected, wanted)
+#define acc_swap8(p, expected, wanted) acc_swap_part(p, 0xff, expected, wanted)
+uint acc_swap_part(global char *p, uint mask, uint expected, uint wanted) {
+  uint byte = (size_t)p & 3, shift = 8 * byte;
+  uint word = acc_swap32(p - byte, 0, 0);
+  while ((word >> shift & mask) == expected) {
+    uint seen = acc_swap32(p - byte, word, (word & ~(mask << shift)) | wanted << shift);
+    if (seen == word)
+      break;
+    word = seen;
+  }
+  return word >> shift & mask;
+}
+
+)";
+
+constexpr char printing[] = R"(#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+global ulong *acc_reserve(global char *bytes, ulong words) {
+  global ulong *log = (global ulong *)bytes;
+  ulong used = atom_add((volatile global ulong *)log, words);
+  return used + words <= log[1] ? log + 2 + used : 0;
+}
+
+)";
+
+constexpr char rows[] = R"(long acc_find_row(global char *bytes, ulong address) {
+  global ulong *table = (global ulong *)bytes;
+  ulong low = 0, high = table[0];
+  if (high == 0)
+    return 0;
+  while (high - low > 1) {
+    ulong middle = (low + high) / 2;
+    if (table[1 + 2 * middle] <= address)
+      low = middle;
+    else
+      high = middle;
+  }
+  return table[2 + 2 * low] + (address - table[1 + 2 * low]);
+}
+
+)";
+
+} // namespace
+
+void printPrelude(const Kernel &kernel, const Function &iteration, raw_ostream &out) {
+  auto calls = [&](StringRef name) {
+    return any_of(instructions(iteration),
+                  [&](const Instruction &at) { return isCallTo(&at, name); });
+  };
+  out << common;
+  for (size_t n = 0; n < kernel.arrays.size(); n++)
+    out << "#ifdef ACC_PITCHED_" << n << "\n#define ACC_AT_" << n
+        << "(p, base) ACC_SKIP_GAPS(p, base, pitch" << n << ")\n#else\n#define ACC_AT_" << n
+        << "(p, base) p\n#endif\n";
+  out << "\n";
+  if (calls(intrinsic::fail))
+    out << failure;
+  if (any_of(instructions(iteration), [](const Instruction &at) { return at.isAtomic(); }))
+    out << swaps;
+  if (calls(intrinsic::print))
+    out << printing;
+  if (calls(intrinsic::follow))
+    out << rows;
+}
+
+std::string printSource(Kernel &kernel, Function &iteration) {
+  std::string source;
+  raw_string_ostream out(source);
+  printPrelude(kernel, iteration, out);
+  printIteration(kernel, iteration, out);
+  if (!kernel.failed)
+    printEntryPoint(kernel, iteration, out);
+  return source;
+}
+
+} // namespace acccluster

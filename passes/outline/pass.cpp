@@ -1,0 +1,85 @@
+#include "outline/pass.h"
+
+#include "analysis/analysis.h"
+#include "opencl/source.h"
+#include "outline/outline.h"
+#include "schedule/schedule.h"
+#include "simplify.h"
+
+using namespace llvm;
+
+namespace acccluster {
+namespace {
+
+void outline(const Site &site, const Routines &routines, Kernel &kernel) {
+  GlobalNotes notes = extractKernel(site, kernel);
+  auto clean = [](Kernel &k) { simplify(*k.function); };
+  const std::function<void(Kernel &)> steps[] = {
+      [&](Kernel &k) { inlineCalls(k, routines); },
+      clean,
+      lowerLibraryCalls,
+      clean,
+      lowerMemoryCalls,
+      [&](Kernel &k) { lowerGlobals(k, notes); },
+      lowerPointers,
+      clean,
+      lowerPrivateArrays,
+  };
+  for (const auto &step : steps)
+    if (!kernel.failed)
+      step(kernel);
+  size_t words = kernel.loops.size() * ACC_WORDS_PER_LOOP +
+                 kernel.arrays.size() * ACC_WORDS_PER_ARRAY + kernel.scalars.size();
+  if (words > ACC_MAX_WORDS)
+    kernel.error(nullptr, "this kernel uses " + Twine(kernel.arrays.size()) + " arrays and " +
+                              Twine(kernel.scalars.size()) +
+                              " scalars, more than a device takes; split it");
+}
+
+void print(Kernel &kernel, const PassOptions &options) {
+  Function *forOverlap = scheduleVariant(kernel, /*disjoint=*/false);
+  Function *usual = scheduleVariant(kernel, /*disjoint=*/true);
+  std::string sourceForOverlap = printSource(kernel, *forOverlap);
+  std::string source = printSource(kernel, *usual);
+  if (options.dumpOpenCL && !kernel.failed)
+    errs() << "// OpenCL C for " << kernel.file << ":" << kernel.line << "\n" << source;
+  emitLaunchCall(kernel, source, sourceForOverlap, privateBytesOf(*usual));
+  forOverlap->eraseFromParent();
+  usual->eraseFromParent();
+}
+
+void compile(const Site &site, const Routines &routines, const PassOptions &options) {
+  Kernel kernel;
+  outline(site, routines, kernel);
+  if (kernel.failed) {
+    kernel.function->eraseFromParent();
+    return;
+  }
+  if (options.lastStage == PassOptions::Outline)
+    return;
+  Summary summary = analyse(kernel, options.onNarrowHint);
+  if (options.lastStage == PassOptions::Footprints)
+    return printFootprints(kernel, outs());
+  assignAxes(kernel, summary.contiguity);
+  explain(kernel);
+  if (options.lastStage == PassOptions::Schedule)
+    scheduleVariant(kernel, /*disjoint=*/true);
+  else if (!kernel.failed)
+    print(kernel, options);
+  kernel.function->eraseFromParent();
+}
+
+} // namespace
+
+PreservedAnalyses KernelPass::run(Module &module, ModuleAnalysisManager &) {
+  std::vector<Site> sites = findSites(module);
+  Routines routines = findRoutines(module);
+  if (sites.empty() && routines.empty())
+    return PreservedAnalyses::all();
+  for (const Site &site : sites)
+    compile(site, routines, options);
+  removeMarkers(module);
+  return PreservedAnalyses::none();
+}
+
+} // namespace acccluster

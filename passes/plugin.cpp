@@ -1,0 +1,126 @@
+// The plugin's two entry points: for Clang, and for opt.
+#include "frontend/consumer.h"
+#include "frontend/unit.h"
+#include "outline/pass.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/DiagnosticFrontend.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+
+using namespace clang;
+
+namespace acccluster {
+namespace {
+
+constexpr char specificationDate[] = "202211"; // OpenACC 3.3
+
+// The context made its builtin types before the plugin ran, so it lacks the one that subarrays
+// have. Only a context can make one; this borrows it from a second.
+void addSubarrayType(CompilerInstance &compiler) {
+  ASTContext &context = compiler.getASTContext();
+  if (!context.ArraySectionTy.isNull())
+    return;
+  auto *donor = new ASTContext(compiler.getLangOpts(), context.getSourceManager(), context.Idents,
+                               context.Selectors, context.BuiltinInfo, context.TUKind);
+  donor->InitBuiltinTypes(context.getTargetInfo());
+  context.ArraySectionTy = donor->ArraySectionTy;
+  context.AddDeallocation([](void *owned) { delete static_cast<ASTContext *>(owned); }, donor);
+}
+
+void enableOpenACC(CompilerInstance &compiler) {
+  compiler.getLangOpts().OpenACC = true;
+  addSubarrayType(compiler);
+  Preprocessor &preprocessor = compiler.getPreprocessor();
+  preprocessor.setPredefines(
+      (preprocessor.getPredefines() + "# 1 \"<acccluster>\" 3\n#undef _OPENACC\n#define _OPENACC " +
+       specificationDate + "\nextern char *" + Twine(hintCarrier) + ";\n# 1 \"<built-in>\" 3\n")
+          .str());
+  // Spellings that programs for other compilers are full of, and a warning about Clang's own
+  // lowering, which is not used.
+  for (const char *group : {"openacc-deprecated-clause-alias", "openacc-extension"})
+    compiler.getDiagnostics().setSeverityForGroup(diag::Flavor::WarningOrError, group,
+                                                  diag::Severity::Ignored);
+  // Remarks and run-time errors need lines.
+  CodeGenOptions &codegen = compiler.getCodeGenOpts();
+  if (codegen.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
+    codegen.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+}
+
+void addKernelPass(CompilerInstance &compiler, PassOptions options) {
+  options.onNarrowHint = [&diagnostics = compiler.getDiagnostics()](const NarrowHint &hint) {
+    SourceRange brackets(SourceLocation::getFromRawEncoding(hint.begin),
+                         SourceLocation::getFromRawEncoding(hint.end));
+    diagnostics.Report(brackets.getBegin(), diag::warn_fe_backend_unsupported)
+        << hint.message << FixItHint::CreateReplacement(brackets, hint.replacement);
+  };
+  compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+      [options](llvm::PassBuilder &builder) {
+        builder.registerPipelineStartEPCallback(
+            [options](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
+              passes.addPass(KernelPass(options));
+            });
+      });
+}
+
+class Action : public PluginASTAction {
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  bool ParseArgs(const CompilerInstance &compiler,
+                 const std::vector<std::string> &arguments) override {
+    for (const std::string &argument : arguments) {
+      if (argument == "dump-opencl") {
+        passOptions.dumpOpenCL = true;
+      } else if (argument == "no-infer-reductions") {
+        frontendOptions.inferReductions = false;
+      } else {
+        DiagnosticsEngine &diagnostics = compiler.getDiagnostics();
+        diagnostics.Report(diagnostics.getCustomDiagID(
+            DiagnosticsEngine::Error,
+            "acccluster has no option '%0'; it has dump-opencl and no-infer-reductions"))
+            << argument;
+      }
+    }
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
+    // A project's C++ files may be given the same flags.
+    if (compiler.getLangOpts().CPlusPlus)
+      return std::make_unique<ASTConsumer>();
+    enableOpenACC(compiler);
+    addKernelPass(compiler, passOptions);
+    return createConsumer(compiler, frontendOptions);
+  }
+
+  FrontendOptions frontendOptions;
+  PassOptions passOptions;
+};
+
+const FrontendPluginRegistry::Add<Action> registration("acccluster", "OpenACC to OpenCL over MPI");
+
+bool parsePipeline(StringRef name, llvm::ModulePassManager &passes,
+                   ArrayRef<llvm::PassBuilder::PipelineElement>) {
+  auto stage = llvm::StringSwitch<std::optional<PassOptions::Stage>>(name)
+                   .Case("acccluster-outline", PassOptions::Outline)
+                   .Case("acccluster-footprints", PassOptions::Footprints)
+                   .Case("acccluster-schedule", PassOptions::Schedule)
+                   .Cases({"acccluster-opencl", "acccluster"}, PassOptions::All)
+                   .Default(std::nullopt);
+  if (stage)
+    passes.addPass(KernelPass({*stage, name == "acccluster-opencl", nullptr}));
+  return stage.has_value();
+}
+
+} // namespace
+} // namespace acccluster
+
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "acccluster", "1", [](llvm::PassBuilder &builder) {
+            builder.registerPipelineParsingCallback(acccluster::parsePipeline);
+          }};
+}

@@ -1,0 +1,44 @@
+#define _GNU_SOURCE
+#include "command.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void fail(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fputs("acc-cc: error: ", stderr);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  va_end(arguments);
+  exit(1);
+}
+
+void command_add(struct command *command, const char *word) {
+  char **words = realloc(command->words, (command->count + 2) * sizeof *words);
+  if (!words)
+    fail("out of memory");
+  words[command->count++] = (char *)word;
+  words[command->count] = NULL;
+  command->words = words;
+}
+
+void command_format(struct command *command, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *word;
+  int length = vasprintf(&word, format, arguments);
+  va_end(arguments);
+  if (length < 0)
+    fail("out of memory");
+  command_add(command, word);
+}
+
+void command_exec(const struct command *command) {
+  execv(command->words[0], command->words);
+  fail("cannot run %s: %s", command->words[0], strerror(errno));
+}

@@ -1,0 +1,22 @@
+/* A command line under construction. Nothing is freed: the process is about to exec or exit. */
+#ifndef ACC_CC_COMMAND_H
+#define ACC_CC_COMMAND_H
+
+#include <stddef.h>
+
+struct command {
+  char **words; /* ends with a null pointer */
+  size_t count;
+};
+
+void command_add(struct command *command, const char *word);
+__attribute__((format(printf, 2, 3))) void command_format(struct command *command,
+                                                          const char *format, ...);
+
+/* Replaces this process. */
+_Noreturn void command_exec(const struct command *command);
+
+/* Prints "acc-cc: error: " and the message, and exits. */
+__attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ...);
+
+#endif

@@ -1,0 +1,100 @@
+/* acc-cc: Clang with the plugin, and with the runtime's paths filled in. */
+#define _GNU_SOURCE
+#include "command.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <libgen.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] =
+    "acc-cc compiles OpenACC C for OpenCL devices and MPI ranks. It takes Clang's options, and:\n"
+    "  --dump-opencl             print each kernel's OpenCL C on stderr\n"
+    "  --no-infer-reductions     reduce only the variables in reduction clauses\n"
+    "  -Rpass=acccluster         say how each loop is mapped and each array is partitioned\n"
+    "  -Rpass-missed=acccluster  say why a loop is not parallel, or not split over ranks\n"
+    "It ignores -fopenacc, -acc and other compilers' options for choosing a target.\n";
+
+static const char *const ignored[] = {
+    "-fopenacc", "-fopenacc-dim=*", "-foffload=*", "-acc",     "-acc=*", "-foffload-options=*",
+    "-ta=*",     "-gpu=*",          "-Minfo",      "-Minfo=*", NULL};
+static const char *const not_linking[] = {"-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only",
+                                          NULL};
+static const char *const for_plugin[] = {"--dump-opencl", "--no-infer-reductions", NULL};
+
+/* GCC 12 only warns of these, so programs that were written for it have them. */
+static const char *const lenient[] = {"implicit-function-declaration",
+                                      "implicit-int",
+                                      "int-conversion",
+                                      "incompatible-pointer-types",
+                                      "incompatible-function-pointer-types",
+                                      "return-mismatch",
+                                      NULL};
+
+static bool matches(const char *argument, const char *const *patterns) {
+  for (; *patterns; patterns++)
+    if (fnmatch(*patterns, argument, 0) == 0)
+      return true;
+  return false;
+}
+
+static const char *find_prefix(void) {
+  char *self = realpath("/proc/self/exe", NULL);
+  if (!self)
+    fail("cannot find its own folder: %s", strerror(errno));
+  return dirname(dirname(self));
+}
+
+static bool links(int argc, char **argv) {
+  bool has_input = false;
+  for (int i = 1; i < argc; i++) {
+    if (matches(argv[i], not_linking))
+      return false;
+    has_input |= argv[i][0] != '-' || argv[i][1] == '\0';
+  }
+  return has_input;
+}
+
+static void add_compile_options(struct command *command, const char *prefix) {
+  command_add(command, "--start-no-unused-arguments");
+  command_format(command, "-fplugin=%s/lib/acccluster.so", prefix);
+  /* The plugin defines it too, but does not run when Clang only preprocesses. */
+  command_add(command, "-D_OPENACC=202211");
+  command_format(command, "-isystem%s/include", prefix);
+  for (const char *const *warning = lenient; *warning; warning++)
+    command_format(command, "-Wno-error=%s", *warning);
+  command_add(command, "--end-no-unused-arguments");
+}
+
+/* First, so that it comes before MPI; and even if unused, since it keeps other ranks out of main.
+ */
+static void add_link_options(struct command *command, const char *prefix) {
+  command_format(command, "-L%s/lib", prefix);
+  command_add(command, "-Xlinker");
+  command_format(command, "-rpath=%s/lib", prefix);
+  command_add(command, "-Wl,--push-state,--no-as-needed,-lacccluster,--pop-state");
+}
+
+int main(int argc, char **argv) {
+  const char *prefix = find_prefix();
+  struct command command = {0};
+  command_add(&command, CLANG);
+  add_compile_options(&command, prefix);
+  if (links(argc, argv))
+    add_link_options(&command, prefix);
+  for (int i = 1; i < argc; i++) {
+    if (strcmp(argv[i], "--help") == 0)
+      return fputs(usage, stdout) < 0;
+    if (matches(argv[i], for_plugin)) {
+      command_add(&command, "--start-no-unused-arguments");
+      command_format(&command, "-fplugin-arg-acccluster-%s", argv[i] + 2);
+      command_add(&command, "--end-no-unused-arguments");
+    } else if (!matches(argv[i], ignored)) {
+      command_add(&command, argv[i]);
+    }
+  }
+  command_exec(&command);
+}
