@@ -11,8 +11,8 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 add_library(acccluster-core STATIC
   support/box.c support/memory.c support/ranges.c support/reduce.c support/settings.c
   support/window.c
-  plan/demand.c plan/fit.c plan/footprint.c plan/form.c plan/layout.c plan/plan.c plan/planner.c
-  plan/shares.c plan/split.c
+  plan/demand.c plan/dependence.c plan/equation.c plan/fit.c plan/footprint.c plan/form.c
+  plan/layout.c plan/ordering.c plan/plan.c plan/planner.c plan/shares.c plan/split.c
   data/subarray.c data/table.c
   device/command.c device/geometry.c)
 target_include_directories(acccluster-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -25,8 +25,8 @@ add_library(acccluster SHARED
   data/bind.c data/directives.c data/encode.c data/kernels.c data/launch.c data/mapping.c
   data/results.c data/runtime.c data/stats.c data/transfer.c
   link/direct.c link/launcher.c link/link.c link/messages.c link/mpi.c link/root.c link/worker.c
-  device/copier.c device/device.c device/dispatch.c device/executor.c device/program.c
-  device/store.c)
+  device/copier.c device/device.c device/dispatch.c device/executor.c device/parts.c
+  device/program.c device/store.c)
 target_link_libraries(acccluster PRIVATE
   acccluster-core MPI::MPI_C OpenCL::OpenCL PkgConfig::JANSSON Threads::Threads)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)

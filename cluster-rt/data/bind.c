@@ -151,10 +151,10 @@ static bool may_be_absent(const struct table *table, const struct query *query) 
 static struct binding bind_one(struct runtime *runtime, const struct query *query, bool written,
                                struct bound_arrays *bound) {
   if (range_is_empty(query->possible))
-    return (struct binding){-1, 0};
+    return (struct binding){.slot = -1};
   struct mapping *mapping = find_mapping(&runtime->table, query);
   if (!mapping && may_be_absent(&runtime->table, query))
-    return (struct binding){-1, 0};
+    return (struct binding){.slot = -1};
   if (!mapping)
     fail_absent(runtime, query);
   check_inside(runtime, query, mapping);
@@ -162,7 +162,7 @@ static struct binding bind_one(struct runtime *runtime, const struct query *quer
   struct slot *slot = &bound->slots[number];
   slot->written |= written;
   bound->overlap |= ++slot->arguments > 1 && slot->written;
-  return (struct binding){number, query->pointer - mapping->host.start};
+  return (struct binding){.slot = number, .offset = query->pointer - mapping->host.start};
 }
 
 void bind_arrays(struct runtime *runtime, const struct acc_kernel *kernel,
@@ -179,7 +179,7 @@ void bind_arrays(struct runtime *runtime, const struct acc_kernel *kernel,
   }
   for (int64_t i = 0; i < kernel->array_count; i++) {
     struct query query = query_of(kernel, i, arguments, reaches);
-    bound->bindings[i] = bind_one(runtime, &query, reaches[i].written, bound);
+    bound->bindings[i] = bind_one(runtime, &query, !range_is_empty(reaches[i].written), bound);
   }
 }
 

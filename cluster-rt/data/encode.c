@@ -21,6 +21,11 @@ void encode_kernel(struct command *command, const struct kernel_record *record) 
     command_put(command, kernel->reductions[i].reducer);
     command_put(command, kernel->reductions[i].type);
   }
+  for (int64_t i = 0; i < kernel->array_count; i++) {
+    command_put(command, kernel->arrays[i].flags);
+    command_put(command, kernel->arrays[i].reducer);
+    command_put(command, kernel->arrays[i].type);
+  }
 }
 
 /* Leaves a word for a count that is known only later. Returns its index. */
@@ -64,6 +69,9 @@ void encode_plan(struct command *command, const struct kernel_record *record,
   command_put(command, planned.number);
   command_put(command, record->number);
   command_put(command, overlap);
+  /* One work-item is all that a kernel with no parallel loop can use. */
+  command_put(command,
+              planned.plan->ordering.ordered | !!(launch->kernel->loops[0].flags & ACC_SERIAL));
   command_put_bytes(command, bounds, launch->kernel->loop_count * sizeof *bounds);
   for (int64_t i = 0; i < launch->kernel->array_count; i++) {
     command_put(command, launch->bindings[i].slot);

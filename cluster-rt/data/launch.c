@@ -92,7 +92,7 @@ bool launch_kernel(struct runtime *runtime, const struct acc_kernel *kernel,
   struct layout *layouts[MAX_SLOTS];
   for (int slot = 0; slot < bound.slot_count; slot++)
     layouts[slot] = bound.slots[slot].mapping->layout;
-  struct launch launch = {kernel, bounds, scalars, bound.bindings, bound.slot_count, layouts};
+  struct launch launch = {kernel, bounds, scalars, bound.bindings, bound.slot_count, layouts, 0};
 
   struct planned planned = planner_plan(&runtime->planner, &record->memo, &launch);
   bool builds = planned.is_new && needs_build(record, &bound, planned.plan);

@@ -3,13 +3,24 @@
 #ifndef ACCCLUSTER_DEVICE_COMMAND_H
 #define ACCCLUSTER_DEVICE_COMMAND_H
 
+#include "acccluster/abi.h"
 #include "support/window.h"
+
+/* A kernel's arrays for which the executor finds memory, and those of them that it sends back. */
+enum {
+  PART_FLAGS = ACC_SCRATCH | ACC_REDUCED | ACC_PRINT_LOG,
+  REPLIED_FLAGS = ACC_REDUCED | ACC_PRINT_LOG,
+};
+enum { LOG_HEADER_WORDS = 2 };
 
 /* After the header come the operands listed here. Arrays, kernels and plans are small numbers that
  * the sender chooses. */
 enum command_kind {
   /* place (text), device type, device number, schedule style. Replies a device_report. */
   COMMAND_OPEN,
+  /* device type, device number. Replies the device_report that opening would, or one with no name
+   * if there is no such device. */
+  COMMAND_DESCRIBE,
   /* array, size, description (text) */
   COMMAND_CREATE,
   /* array */
@@ -18,17 +29,22 @@ enum command_kind {
   COMMAND_MOVE,
   /* array, ranges. The payload is their bytes, packed. */
   COMMAND_WRITE,
+  /* array, ranges */
+  COMMAND_ZERO,
   /* array, ranges. Replies their bytes, packed. */
   COMMAND_READ,
   /* kernel, place (text), source, source for overlap, private bytes, array count, scalar count,
-   * loop count and each loop's axis, reduction count and each one's reducer and type */
+   * loop count and each loop's axis, reduction count and each one's reducer and type, each array's
+   * flags, reducer and type */
   COMMAND_KERNEL,
-  /* plan, kernel, whether arrays overlap, each loop's bounds, each array's slot and offset,
-   * move count and each one's slot and move,
-   * transfer count and each one's slot, peer, whether it is outgoing, and ranges */
+  /* plan, kernel, whether arrays overlap, a bit for each loop that stays in order, each loop's
+   * bounds, each array's slot and offset, move count and each one's slot and move, transfer count
+   * and each one's slot, peer, whether it is outgoing, and ranges */
   COMMAND_PLAN,
-  /* plan, slot count and each slot's array, the scalars. If a reply is asked for, it is the words
-   * of the results' header and one word for each reduction. */
+  /* plan, slot count and each slot's array, the scalars, and if any array has PART_FLAGS, each
+   * array's size: the bytes of a work-item's part, or of the log. If a reply is asked for, it is
+   * the words of the results' header, one word for each reduction, and the words of each array with
+   * REPLIED_FLAGS, combined over the work-items. */
   COMMAND_RUN,
   /* Replies one word once the device is idle. */
   COMMAND_FINISH,
@@ -43,7 +59,9 @@ struct command_header {
 };
 
 struct device_report {
-  char name[256];
+  char name[256], vendor[256], driver[256];
+  int64_t type; /* the most exact enum device_type that fits */
+  int64_t runs_as_gpu;
   int64_t memory_bytes, buffer_bytes; /* the most in all, and in one buffer */
 };
 

@@ -69,6 +69,13 @@ static struct device_list candidates(enum device_type type) {
   return gpus.count || !any_will_do ? gpus : list_devices(CL_DEVICE_TYPE_ALL, 0);
 }
 
+/* Null if the list has no such device. */
+static cl_device_id pick(const struct device_list *list, struct device_choice choice) {
+  if (!list->count || choice.number >= list->count)
+    return NULL;
+  return list->ids[choice.number >= 0 ? choice.number : choice.node_rank % list->count];
+}
+
 static bool select_device(struct device *device, struct device_choice choice) {
   struct device_list list = candidates(choice.type);
   if (!list.count && list_devices(CL_DEVICE_TYPE_ALL, 0).count)
@@ -81,7 +88,7 @@ static bool select_device(struct device *device, struct device_choice choice) {
     device_fail(device, "no OpenCL device has the number in ACC_DEVICE_NUM; use 0 to %d",
                 list.count - 1);
   else
-    device->id = list.ids[choice.number >= 0 ? choice.number : choice.node_rank % list.count];
+    device->id = pick(&list, choice);
   return !device->failed;
 }
 
@@ -99,29 +106,59 @@ static void create_queue(struct device *device) {
                 status);
 }
 
-static void describe(struct device *device, enum schedule_style style,
-                     struct device_report *report) {
-  cl_device_id id = device->id;
-  bool is_cpu = property(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
-  int64_t units = property(id, CL_DEVICE_MAX_COMPUTE_UNITS);
-  device->processor =
-      (struct processor){style == STYLE_AUTO ? !is_cpu : style == STYLE_GPU, units ? units : 1,
-                         property(id, CL_DEVICE_MAX_WORK_GROUP_SIZE)};
-  device->rounds_correctly =
-      property(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-  *report = (struct device_report){"unnamed", property(id, CL_DEVICE_GLOBAL_MEM_SIZE),
-                                   property(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
+static enum device_type type_of(cl_device_id id) {
+  int64_t type = property(id, CL_DEVICE_TYPE), vendor = property(id, CL_DEVICE_VENDOR_ID);
+  if (!(type & CL_DEVICE_TYPE_GPU))
+    return type & CL_DEVICE_TYPE_CPU ? DEVICE_CPU : DEVICE_NOT_HOST;
+  return vendor == VENDOR_NVIDIA ? DEVICE_NVIDIA
+         : vendor == VENDOR_AMD  ? DEVICE_RADEON
+                                 : DEVICE_GPU;
+}
+
+static void write_report(cl_device_id id, enum schedule_style style, struct device_report *report) {
+  *report = (struct device_report){.name = "unnamed",
+                                   .type = type_of(id),
+                                   .runs_as_gpu = style == STYLE_AUTO ? type_of(id) != DEVICE_CPU
+                                                                      : style == STYLE_GPU,
+                                   .memory_bytes = property(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+                                   .buffer_bytes = property(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
   clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof report->name, report->name, NULL);
+  clGetDeviceInfo(id, CL_DEVICE_VENDOR, sizeof report->vendor, report->vendor, NULL);
+  clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof report->driver, report->driver, NULL);
+}
+
+static void measure(struct device *device, bool as_gpu) {
+  int64_t units = property(device->id, CL_DEVICE_MAX_COMPUTE_UNITS);
+  device->processor = (struct processor){as_gpu, units ? units : 1,
+                                         property(device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE)};
+  device->rounds_correctly =
+      property(device->id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+}
+
+/* Call it before anything that may load a driver, and signals_restore afterwards. */
+static void guard_signals(struct signal_handlers *handlers) {
+  /* PoCL would otherwise swallow the host program's integer divisions by zero. */
+  setenv("POCL_SIGFPE_HANDLER", "0", 0);
+  signals_save(handlers);
+}
+
+void device_describe(struct device_choice choice, struct device_report *report) {
+  struct signal_handlers handlers;
+  guard_signals(&handlers);
+  struct device_list list = candidates(choice.type);
+  *report = (struct device_report){0};
+  if (pick(&list, choice))
+    write_report(pick(&list, choice), choice.style, report);
+  signals_restore(&handlers);
 }
 
 void device_open(struct device *device, struct device_choice choice, struct device_report *report) {
-  /* PoCL would otherwise swallow the host program's integer divisions by zero. */
-  setenv("POCL_SIGFPE_HANDLER", "0", 0);
   struct signal_handlers handlers;
-  signals_save(&handlers);
+  guard_signals(&handlers);
   if (select_device(device, choice)) {
     create_queue(device);
-    describe(device, choice.style, report);
+    write_report(device->id, choice.style, report);
+    measure(device, report->runs_as_gpu);
   }
   signals_restore(&handlers);
 }

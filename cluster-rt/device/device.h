@@ -30,6 +30,9 @@ struct device_choice {
   enum schedule_style style;
 };
 
+/* Opens nothing, and leaves the name empty if there is no such device. */
+void device_describe(struct device_choice choice, struct device_report *report);
+
 void device_open(struct device *device, struct device_choice choice, struct device_report *report);
 void device_finish(struct device *device);
 

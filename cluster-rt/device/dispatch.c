@@ -14,9 +14,14 @@ static struct window window_of(const struct argument *argument) {
 
 static struct workload workload_of(const struct call *call) {
   const struct program *program = call->program;
-  struct workload workload = {{1, 1, 1}, program->reduction_count > 0, program->private_bytes};
-  for (int64_t i = 0; i < program->loop_count; i++)
+  struct workload workload = {.counts = {1, 1, 1},
+                              .reduces = program->reduction_count > 0,
+                              .private_bytes = program->private_bytes,
+                              .most_items = parts_most_items(program, call->sizes)};
+  for (int64_t i = 0; i < program->loop_count; i++) {
     workload.counts[program->axes[i]] *= call->bounds[i].count;
+    workload.ordered[program->axes[i]] |= call->ordered >> i & 1;
+  }
   return workload;
 }
 
@@ -55,30 +60,43 @@ static bool reserve_results(struct device *device, struct dispatcher *dispatcher
   return device_check(device, status, "hold a kernel's results");
 }
 
+static void fill_array_words(uint64_t words[ACC_WORDS_PER_ARRAY], const struct call *call,
+                             int64_t array) {
+  if (call->program->arrays[array].flags & (ACC_SCRATCH | ACC_REDUCED)) {
+    words[0] = words[2] = 0;
+    words[1] = part_stride(call->sizes[array]);
+    words[3] = call->sizes[array];
+    return;
+  }
+  struct window window = window_of(&call->arguments[array]);
+  /* The window's rows serve as the rows that the kernel counts, so bias and origin agree. */
+  words[0] = words[1] = call->arguments[array].offset - window.start;
+  words[2] = window.pitch ? UINT64_MAX / window.pitch + 1 : 0;
+  words[3] = window.pitch ? window.pitch - window.width : 0;
+}
+
 /* Returns the bytes that it filled. */
 static size_t fill_words(uint64_t words[ACC_MAX_WORDS], const struct call *call) {
   const struct program *program = call->program;
   memcpy(words, call->bounds, program->loop_count * sizeof *call->bounds);
   uint64_t *word = words + program->loop_count * ACC_WORDS_PER_LOOP;
-  for (int64_t i = 0; i < program->array_count; i++) {
-    struct window window = window_of(&call->arguments[i]);
-    /* The window's rows serve as the rows that the kernel counts, so bias and origin agree. */
-    *word++ = call->arguments[i].offset - window.start;
-    *word++ = call->arguments[i].offset - window.start;
-    *word++ = window.pitch ? UINT64_MAX / window.pitch + 1 : 0;
-    *word++ = window.pitch ? window.pitch - window.width : 0;
-  }
+  for (int64_t i = 0; i < program->array_count; i++, word += ACC_WORDS_PER_ARRAY)
+    fill_array_words(word, call, i);
   memcpy(word, call->scalars, program->scalar_count * sizeof *word);
   return (word + program->scalar_count - words) * sizeof *word;
 }
 
-static cl_int set_arguments(cl_kernel kernel, const struct call *call, cl_mem results) {
+static cl_int set_arguments(cl_kernel kernel, const struct call *call,
+                            const struct dispatcher *dispatcher) {
   uint64_t words[ACC_MAX_WORDS];
   cl_int status = clSetKernelArg(kernel, 0, fill_words(words, call), words);
   if (status == CL_SUCCESS)
-    status = clSetKernelArg(kernel, 1, sizeof(cl_mem), &results);
+    status = clSetKernelArg(kernel, 1, sizeof(cl_mem), &dispatcher->results);
+  const struct part_buffer *part = dispatcher->part_buffers;
   for (int64_t i = 0; i < call->program->array_count && status == CL_SUCCESS; i++) {
     cl_mem buffer = call->arguments[i].store ? call->arguments[i].store->buffer : NULL;
+    if (call->program->arrays[i].flags & PART_FLAGS)
+      buffer = part++->buffer;
     status = clSetKernelArg(kernel, 2 + i, sizeof(cl_mem), &buffer);
   }
   return status;
@@ -118,8 +136,10 @@ void dispatch(struct device *device, struct dispatcher *dispatcher, const struct
   if (!kernel)
     return;
   size_t words = ACC_RESULT_HEADER + geometry.group_count * call->program->reduction_count;
+  int64_t items = geometry.group_count * geometry.group_size;
   if (!reserve_results(device, dispatcher, words) ||
-      !device_check(device, set_arguments(kernel, call, dispatcher->results),
+      !parts_prepare(device, call->program, call->sizes, items, dispatcher->part_buffers) ||
+      !device_check(device, set_arguments(kernel, call, dispatcher),
                     "pass a kernel its arguments") ||
       !device_check(device, enqueue(device, dispatcher, kernel, &geometry), "run a kernel") ||
       !results)
@@ -128,4 +148,6 @@ void dispatch(struct device *device, struct dispatcher *dispatcher, const struct
                                       words * sizeof *results, dispatcher->parts, 0, NULL, NULL);
   if (device_check(device, status, "finish a kernel"))
     combine_groups(call->program, dispatcher->parts, geometry.group_count, results);
+  parts_collect(device, call->program, call->sizes, items, dispatcher->part_buffers,
+                results + ACC_RESULT_HEADER + call->program->reduction_count);
 }

@@ -2,7 +2,7 @@
 #ifndef ACCCLUSTER_DEVICE_DISPATCH_H
 #define ACCCLUSTER_DEVICE_DISPATCH_H
 
-#include "device/program.h"
+#include "device/parts.h"
 #include "device/store.h"
 
 /* What outlasts a launch. {0} to begin with. */
@@ -10,6 +10,7 @@ struct dispatcher {
   cl_mem results;
   uint64_t *parts; /* the host's copy of `results` */
   size_t result_capacity;
+  struct part_buffer part_buffers[MAX_ARRAYS];
   int64_t launches;
   cl_event milestone;
 };
@@ -22,13 +23,15 @@ struct argument {
 struct call {
   struct program *program;
   bool overlap;
+  int64_t ordered; /* a bit for each loop that every work-item runs whole */
   const struct acc_bounds *bounds;
   const struct argument *arguments;
   const uint64_t *scalars;
+  const int64_t *sizes; /* as in COMMAND_RUN */
 };
 
 /* With null `results`, it returns without waiting for the kernel. Otherwise it blocks, and fills
- * in the results' header and one word for each reduction. */
+ * in COMMAND_RUN's reply. */
 void dispatch(struct device *device, struct dispatcher *dispatcher, const struct call *call,
               uint64_t *results);
 

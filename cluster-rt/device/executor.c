@@ -44,6 +44,14 @@ static void open_device(struct executor *executor, struct reader *reader,
   device_open(&executor->device, choice, report);
 }
 
+static void describe_device(const struct executor *executor, struct reader *reader,
+                            struct device_report *report) {
+  struct device_choice choice = {.node_rank = executor->node_rank};
+  choice.type = reader_word(reader);
+  choice.number = reader_word(reader);
+  device_describe(choice, report);
+}
+
 static void create_store(struct executor *executor, struct reader *reader) {
   int64_t number = reader_word(reader), size = reader_word(reader);
   executor->stores =
@@ -62,6 +70,14 @@ static void copy_store(struct executor *executor, struct reader *reader, enum di
   struct store *store = store_at(executor, reader_word(reader));
   struct ranges set = reader_ranges(reader);
   store_copy(&executor->device, store, direction, &set, packed);
+}
+
+static void zero_store(struct executor *executor, struct reader *reader) {
+  struct store *store = store_at(executor, reader_word(reader));
+  struct ranges set = reader_ranges(reader);
+  char *zeros = allocate(ranges_bytes(&set), 1);
+  store_copy(&executor->device, store, TO_DEVICE, &set, zeros);
+  free(zeros);
 }
 
 static void define_kernel(struct executor *executor, struct reader *reader) {
@@ -166,8 +182,11 @@ static void run_plan(struct executor *executor, struct reader *reader, uint64_t 
   struct argument arguments[MAX_ARRAYS];
   struct call call = {.program = &executor->programs[reader_word(&plan)], .arguments = arguments};
   call.overlap = reader_word(&plan);
+  call.ordered = reader_word(&plan);
   call.bounds = reader_bytes(&plan, call.program->loop_count * sizeof *call.bounds);
   call.scalars = reader_bytes(reader, call.program->scalar_count * sizeof *call.scalars);
+  if (call.program->has_parts)
+    call.sizes = reader_bytes(reader, call.program->array_count * sizeof *call.sizes);
   for (int64_t i = 0; i < call.program->array_count; i++) {
     int64_t slot = reader_word(&plan);
     arguments[i].store = slot < 0 ? NULL : store_at(executor, arrays[slot]);
@@ -188,6 +207,9 @@ bool executor_run(struct executor *executor, const struct command *command, cons
   case COMMAND_OPEN:
     open_device(executor, &reader, reply);
     break;
+  case COMMAND_DESCRIBE:
+    describe_device(executor, &reader, reply);
+    break;
   case COMMAND_CREATE:
     create_store(executor, &reader);
     break;
@@ -199,6 +221,9 @@ bool executor_run(struct executor *executor, const struct command *command, cons
     break;
   case COMMAND_WRITE:
     copy_store(executor, &reader, TO_DEVICE, (char *)payload);
+    break;
+  case COMMAND_ZERO:
+    zero_store(executor, &reader);
     break;
   case COMMAND_READ:
     copy_store(executor, &reader, FROM_DEVICE, reply);

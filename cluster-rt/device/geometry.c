@@ -12,13 +12,22 @@ enum {
   PRIVATE_BYTES_PER_GROUP = 256 << 10,
 };
 
+/* The iterations that work-items may share along an axis. */
+static int64_t shared_count(const struct workload *workload, int axis) {
+  return workload->ordered[axis] ? 1 : workload->counts[axis];
+}
+
+static int64_t item_limit(const struct workload *workload) {
+  return workload->most_items ? workload->most_items : INT64_MAX;
+}
+
 /* One work-item runs a contiguous block as an ordinary loop, which the CPU's compiler vectorises.
  * The local size never changes, because PoCL compiles again for each new one. */
 static struct geometry for_cpu(const struct workload *workload, const struct processor *processor) {
   struct geometry geometry = {ACC_SCHEDULE_BLOCK, {1, 1, 1}, {1, 1, 1}, 1, 1};
-  int64_t wanted = processor->compute_units * ITEMS_PER_CPU_CORE;
+  int64_t wanted = smaller(processor->compute_units * ITEMS_PER_CPU_CORE, item_limit(workload));
   for (int axis = AXES - 1; axis >= 0; axis--) {
-    int64_t items = smaller(workload->counts[axis], larger(1, wanted / geometry.group_count));
+    int64_t items = smaller(shared_count(workload, axis), larger(1, wanted / geometry.group_count));
     geometry.global[axis] = items;
     geometry.group_count *= items;
   }
@@ -37,7 +46,7 @@ static int64_t gpu_group_size(const struct workload *workload, const struct proc
   int64_t size = GPU_GROUP_SIZE;
   while (size > WARP && workload->private_bytes > PRIVATE_BYTES_PER_GROUP / size)
     size /= 2;
-  while (size > processor->max_group_size && size > 1)
+  while (size > smaller(processor->max_group_size, item_limit(workload)) && size > 1)
     size /= 2;
   return size;
 }
@@ -52,16 +61,32 @@ static void shape_group(size_t local[AXES], const int64_t counts[AXES], int64_t 
   local[2] = depth;
 }
 
+/* An ordered axis has no room for lanes, so all go along the innermost one that has. */
+static void shape_ordered_group(size_t local[AXES], const struct workload *workload, int64_t size) {
+  for (int axis = 0; axis < AXES; axis++) {
+    bool has_room = shared_count(workload, axis) > 1;
+    local[axis] = has_room ? smaller(size, axis == AXES - 1 ? DEEPEST_GROUP : size) : 1;
+    size = has_room ? 1 : size;
+  }
+}
+
 static struct geometry for_gpu(const struct workload *workload, const struct processor *processor) {
-  struct geometry geometry = {.group_size = gpu_group_size(workload, processor), .group_count = 1};
-  shape_group(geometry.local, workload->counts, geometry.group_size);
+  struct geometry geometry = {.group_count = 1};
+  bool has_order = workload->ordered[0] || workload->ordered[1] || workload->ordered[2];
+  if (has_order)
+    shape_ordered_group(geometry.local, workload, gpu_group_size(workload, processor));
+  else
+    shape_group(geometry.local, workload->counts, gpu_group_size(workload, processor));
+  geometry.group_size = (int64_t)(geometry.local[0] * geometry.local[1] * geometry.local[2]);
   int64_t groups[AXES];
   for (int axis = 0; axis < AXES; axis++)
-    groups[axis] = divide_up(workload->counts[axis], (int64_t)geometry.local[axis]);
+    groups[axis] = divide_up(shared_count(workload, axis), (int64_t)geometry.local[axis]);
   bool fits = workload->counts[0] <= INT32_MAX - GPU_GROUP_SIZE && groups[1] <= MAX_OUTER_GROUPS &&
               groups[2] <= MAX_OUTER_GROUPS;
-  geometry.schedule = fits && !workload->reduces ? ACC_SCHEDULE_POINT : ACC_SCHEDULE_STRIDE;
-  int64_t budget = processor->compute_units * GROUPS_PER_GPU_UNIT;
+  bool strides = !fits || has_order || workload->reduces || workload->most_items;
+  geometry.schedule = strides ? ACC_SCHEDULE_STRIDE : ACC_SCHEDULE_POINT;
+  int64_t budget = smaller(processor->compute_units * GROUPS_PER_GPU_UNIT,
+                           item_limit(workload) / geometry.group_size);
   for (int axis = 0; axis < AXES; axis++) {
     if (geometry.schedule == ACC_SCHEDULE_STRIDE)
       groups[axis] = smaller(groups[axis], larger(1, budget / geometry.group_count));

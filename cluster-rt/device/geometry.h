@@ -13,6 +13,8 @@ struct workload {
   int64_t counts[AXES]; /* iterations along each axis; all positive */
   bool reduces;
   int64_t private_bytes;
+  bool ordered[AXES]; /* one work-item must span the axis */
+  int64_t most_items; /* 0 unless each work-item has memory of its own */
 };
 
 struct processor {

@@ -29,6 +29,10 @@ struct program program_read(struct reader *reader) {
   program.reduction_count = reader_word(reader);
   size_t bytes = program.reduction_count * sizeof *program.reductions;
   program.reductions = duplicate(reader_bytes(reader, bytes), bytes);
+  bytes = program.array_count * sizeof *program.arrays;
+  program.arrays = duplicate(reader_bytes(reader, bytes), bytes);
+  for (int64_t i = 0; i < program.array_count; i++)
+    program.has_parts |= (program.arrays[i].flags & PART_FLAGS) != 0;
   return program;
 }
 

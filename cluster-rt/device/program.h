@@ -24,11 +24,17 @@ struct reduction {
   int64_t reducer, type;
 };
 
+struct array_role {
+  int64_t flags, reducer, type; /* as in acc_array */
+};
+
 struct program {
   char *place, *source, *source_for_overlap;
   int64_t private_bytes, array_count, scalar_count, loop_count, reduction_count;
   int64_t axes[ACC_MAX_LOOPS];
   struct reduction *reductions;
+  struct array_role *arrays;
+  bool has_parts; /* some array has PART_FLAGS */
   struct variant *variants;
   size_t variant_count, variant_capacity;
 };

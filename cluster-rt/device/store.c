@@ -109,8 +109,9 @@ static void trim_waiting(struct store *store, struct range held) {
 
 static bool create_buffer(struct device *device, struct store *store, struct window window) {
   cl_int status = CL_SUCCESS;
-  store->buffer =
-      clCreateBuffer(device->context, CL_MEM_READ_WRITE, window_bytes(window), NULL, &status);
+  /* An atomic operation on a byte works on the aligned word around it. */
+  store->buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE,
+                                 round_up(window_bytes(window), WINDOW_ALIGNMENT), NULL, &status);
   /* Drivers allocate lazily. Forcing it now lets a failure name the array. */
   if (status == CL_SUCCESS)
     status = clEnqueueMigrateMemObjects(device->queue, 1, &store->buffer,

@@ -22,11 +22,15 @@ static int64_t useful_pieces(const struct layout *layout) {
   return layout->rank_count == 1 && complete ? 1 : FOOTPRINT_MAX_PIECES;
 }
 
-static void add_access(struct use *use, const struct form *forms, const struct acc_access *access,
-                       int64_t pointer, const struct layout *layout) {
+static void add_access(struct use *use, const struct launch *launch, const struct form *forms,
+                       const struct acc_access *access) {
+  const struct binding *binding = &launch->bindings[access->array];
+  struct range extent = binding_extent(launch, binding);
   bool certain = false;
   struct ranges touched =
-      footprint_ranges(forms, access, pointer, layout->size, useful_pieces(layout), &certain);
+      binding->blind ? ranges_of(extent)
+                     : footprint_ranges(forms, access, binding->offset, extent,
+                                        useful_pieces(launch->layouts[binding->slot]), &certain);
   if (access->flags & ACC_WRITES)
     ranges_add(&use->writes, &touched);
   if ((access->flags & ACC_READS) || !certain)
@@ -41,8 +45,15 @@ static void add_share(struct demand *demand, const struct launch *launch, int ra
   for (int64_t i = 0; i < kernel->access_count; i++) {
     struct binding binding = launch->bindings[kernel->accesses[i].array];
     if (binding.slot >= 0)
-      add_access(demand_use(demand, (int)binding.slot, rank), forms, &kernel->accesses[i],
-                 binding.offset, launch->layouts[binding.slot]);
+      add_access(demand_use(demand, (int)binding.slot, rank), launch, forms, &kernel->accesses[i]);
+  }
+  for (int64_t i = 0; i < kernel->array_count; i++) {
+    const struct binding *binding = &launch->bindings[i];
+    if ((kernel->arrays[i].flags & ACC_ROW_TABLE) && binding->slot >= 0) {
+      struct ranges *reads = &demand_use(demand, (int)binding->slot, rank)->reads;
+      ranges_free(reads);
+      *reads = ranges_of(binding_extent(launch, binding));
+    }
   }
   free(forms);
 }

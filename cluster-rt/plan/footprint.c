@@ -14,9 +14,6 @@ static combiner *const combiners[] = {
     [ACC_OP_DIVIDE] = form_divide,   [ACC_OP_REMAINDER] = form_remainder,
     [ACC_OP_MINIMUM] = form_minimum, [ACC_OP_MAXIMUM] = form_maximum};
 
-/* A node's variable is its own number, and a loop's is negative. */
-static int64_t loop_variable(int64_t loop) { return -1 - loop; }
-
 static struct form evaluate_operator(const struct form *forms, int64_t number,
                                      struct acc_node node) {
   assert(0 <= node.a && node.a < number);
@@ -45,8 +42,8 @@ struct form *footprint_evaluate(const struct acc_kernel *kernel, const struct ac
     else if (node.operation == ACC_OP_SCALAR)
       forms[i] = form_constant((int64_t)scalars[node.a]);
     else if (node.operation == ACC_OP_INDEX)
-      forms[i] = form_index(loop_variable(node.a), bounds[node.a].first, bounds[node.a].step,
-                            bounds[node.a].count);
+      forms[i] = form_index(footprint_loop_variable(node.a), bounds[node.a].first,
+                            bounds[node.a].step, bounds[node.a].count);
     else if (node.operation == ACC_OP_UNKNOWN)
       forms[i] = form_unknown();
     else
@@ -60,26 +57,32 @@ static bool is_certain(const struct form *form, const struct acc_access *access)
 }
 
 struct ranges footprint_ranges(const struct form *forms, const struct acc_access *access,
-                               int64_t pointer, int64_t size, int64_t max_pieces, bool *certain) {
+                               int64_t pointer, struct range limit, int64_t max_pieces,
+                               bool *certain) {
   const struct form *form = &forms[access->offset];
-  struct range whole = {0, size};
   *certain = is_certain(form, access);
   if (form->state == FORM_NEVER || access->bytes <= 0)
     return (struct ranges){0};
   if (form->state == FORM_UNKNOWN)
-    return ranges_of(whole);
+    return ranges_of(limit);
   struct box box = {pointer + form->low, access->bytes, form->term_count, {{0}}};
   for (int i = 0; i < form->term_count; i++)
     box.axes[i] =
         (struct box_axis){magnitude(form->terms[i].coefficient), form->terms[i].extent + 1};
-  return box_ranges(box, whole, max_pieces, certain);
+  return box_ranges(box, limit, max_pieces, certain);
+}
+
+static struct range node_values(const struct form *forms, const struct acc_array *array) {
+  if (!(array->flags & (ACC_TARGET | ACC_SCRATCH)) || forms[array->node].state == FORM_NEVER)
+    return (struct range){0};
+  return (struct range){forms[array->node].low, forms[array->node].high + 1};
 }
 
 void footprint_reach(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
                      const uint64_t *scalars, struct reach *reaches) {
   struct form *forms = footprint_evaluate(kernel, bounds, scalars);
   for (int64_t i = 0; i < kernel->array_count; i++)
-    reaches[i] = (struct reach){0};
+    reaches[i] = (struct reach){.node = node_values(forms, &kernel->arrays[i])};
   for (int64_t i = 0; i < kernel->access_count; i++) {
     const struct acc_access *access = &kernel->accesses[i];
     const struct form *form = &forms[access->offset];
@@ -90,7 +93,9 @@ void footprint_reach(const struct acc_kernel *kernel, const struct acc_bounds *b
     reach->possible = range_hull(reach->possible, hull);
     if (is_certain(form, access))
       reach->certain = range_hull(reach->certain, hull);
-    reach->written |= (access->flags & ACC_WRITES) != 0;
+    if (access->flags & ACC_WRITES)
+      reach->written = range_hull(reach->written, hull);
+    reach->unguarded |= (access->flags & ACC_ALWAYS) != 0;
   }
   free(forms);
 }

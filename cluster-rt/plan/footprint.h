@@ -8,21 +8,27 @@
 /* An access with more pieces than this is covered by fewer, larger ones. */
 enum { FOOTPRINT_MAX_PIECES = 1 << 16 };
 
+/* A node's variable is its own number, and a loop's is negative. */
+static inline int64_t footprint_loop_variable(int64_t loop) { return -1 - loop; }
+static inline int64_t footprint_loop_of(int64_t variable) { return -1 - variable; }
+
 /* One form for each of the kernel's nodes. The caller frees the result. */
 struct form *footprint_evaluate(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
                                 const uint64_t *scalars);
 
-/* The bytes of a mapping of `size` bytes that the access may touch, when its array's pointer is
- * `pointer` bytes into the mapping. *certain tells whether it touches all of them for sure. The
- * caller owns the result. */
+/* The bytes in `limit` that the access may touch, when its array's pointer is at `pointer`.
+ * *certain tells whether it touches all of them for sure. The caller owns the result. */
 struct ranges footprint_ranges(const struct form *forms, const struct acc_access *access,
-                               int64_t pointer, int64_t size, int64_t max_pieces, bool *certain);
+                               int64_t pointer, struct range limit, int64_t max_pieces,
+                               bool *certain);
 
 /* How far a launch goes from one array argument's pointer, before any mapping clamps it. */
 struct reach {
   struct range possible; /* covers every access */
   struct range certain;  /* its first and last bytes are touched for sure */
-  bool written;
+  struct range written;  /* covers every write */
+  bool unguarded;        /* some access is under no condition but its loops' */
+  struct range node;     /* the values of an ACC_TARGET or ACC_SCRATCH array's node, or none */
 };
 
 /* Fills in one reach for each of the kernel's arrays. */

@@ -4,13 +4,9 @@
 
 #include <assert.h>
 
-__extension__ typedef __int128 wide;
-
 static bool is_bounded(wide value) { return -FORM_LIMIT < value && value < FORM_LIMIT; }
 static bool is_known(const struct form *form) { return form->state == FORM_KNOWN; }
 static bool is_constant(const struct form *form) { return is_known(form) && !form->term_count; }
-static wide wide_min(wide a, wide b) { return a < b ? a : b; }
-static wide wide_max(wide a, wide b) { return a > b ? a : b; }
 
 static int64_t common_divisor(int64_t a, int64_t b) {
   return b ? common_divisor(b, a % b) : magnitude(a);
@@ -86,7 +82,7 @@ struct form form_counter(int64_t variable, const struct form *count) {
   return form;
 }
 
-static int64_t coefficient_of(const struct form *form, int64_t variable) {
+int64_t form_coefficient(const struct form *form, int64_t variable) {
   for (int i = 0; i < form->term_count; i++)
     if (form->terms[i].variable == variable)
       return form->terms[i].coefficient;
@@ -101,10 +97,10 @@ struct form form_add(int64_t variable, const struct form *a, const struct form *
                    common_divisor(spacing(a), spacing(b)));
   struct form sum = constant(a->constant + b->constant, a->exact && b->exact);
   for (const struct term *term = a->terms; term < a->terms + a->term_count; term++)
-    add_term(&sum, term->variable, term->coefficient + coefficient_of(b, term->variable),
+    add_term(&sum, term->variable, term->coefficient + form_coefficient(b, term->variable),
              term->extent);
   for (const struct term *term = b->terms; term < b->terms + b->term_count; term++)
-    if (!coefficient_of(a, term->variable))
+    if (!form_coefficient(a, term->variable))
       add_term(&sum, term->variable, term->coefficient, term->extent);
   return sum;
 }
@@ -183,7 +179,7 @@ struct factored {
 static struct form without_terms_of(const struct form *form, const struct form *shared) {
   struct form rest = constant(form->constant, false);
   for (const struct term *term = form->terms; term < form->terms + form->term_count; term++)
-    if (!coefficient_of(shared, term->variable))
+    if (!form_coefficient(shared, term->variable))
       add_term(&rest, term->variable, term->coefficient, term->extent);
   return rest;
 }
@@ -193,7 +189,7 @@ static struct factored factor(const struct form *a, const struct form *b) {
   if (!is_known(a) || !is_known(b))
     return parts;
   for (const struct term *term = a->terms; term < a->terms + a->term_count; term++)
-    if (coefficient_of(b, term->variable) == term->coefficient)
+    if (form_coefficient(b, term->variable) == term->coefficient)
       add_term(&parts.shared, term->variable, term->coefficient, term->extent);
   parts.a = without_terms_of(a, &parts.shared);
   parts.b = without_terms_of(b, &parts.shared);

@@ -29,6 +29,8 @@ struct form {
   struct term terms[BOX_MAX_AXES];
 };
 
+int64_t form_coefficient(const struct form *form, int64_t variable); /* 0 if it has none */
+
 /* Each `variable` is a name not used before, which the result takes if it needs a new one. */
 struct form form_constant(int64_t value);
 struct form form_unknown(void);

@@ -4,10 +4,12 @@
 
 #include "plan/layout.h"
 
-/* An array argument points `offset` bytes into the mapping in `slot`. Several may share a slot. */
+/* An array argument points `offset` bytes into the block in `slot`. Several may share a slot. */
 struct binding {
   int64_t slot; /* -1 for an argument that the launch cannot touch */
   int64_t offset;
+  struct range extent; /* the part of the block that it stays in; empty for all of it */
+  bool blind;          /* its footprints do not hold, so it may touch any of that */
 };
 
 struct launch {
@@ -17,7 +19,15 @@ struct launch {
   const struct binding *bindings; /* one for each of the kernel's arrays */
   int slot_count;
   struct layout *const *layouts; /* one a slot */
+  /* The fewest memory accesses that pay for launching one iteration alone; 0 for never. */
+  int64_t step_work;
 };
+
+static inline struct range binding_extent(const struct launch *launch,
+                                          const struct binding *binding) {
+  return range_is_empty(binding->extent) ? (struct range){0, launch->layouts[binding->slot]->size}
+                                         : binding->extent;
+}
 
 /* One rank's iterations of the split loop, numbered from 0. */
 struct share {

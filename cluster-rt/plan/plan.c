@@ -81,14 +81,33 @@ static struct layout *plan_slot(struct plan *plan, const struct launch *launch,
   return draft;
 }
 
+/* Ranks whose shares touch none of each other's bytes may run an ordered loop side by side, so a
+ * dependence forbids nothing itself. It is the better explanation, though. */
+static struct verdict explain(const struct launch *launch, struct verdict verdict,
+                              struct ordering ordering) {
+  bool is_outermost = ordering.ordered;
+  for (int loop = 0; loop < ordering.loop; loop++)
+    is_outermost &= launch->bounds[loop].count == 1;
+  return verdict.obstacle && is_outermost
+             ? (struct verdict){OBSTACLE_DEPENDENCE, ordering.array, ordering.loop}
+             : verdict;
+}
+
 struct plan *plan_make(struct layout_pool *pool, const struct launch *launch, int rank_count,
                        enum split_mode mode) {
-  struct split split = split_choose(launch, rank_count, mode);
   struct plan *plan = allocate(1, sizeof *plan);
-  *plan = (struct plan){.loop = split.loop,
+  plan->ordering = ordering_choose(launch);
+  if (plan->ordering.stepped) {
+    plan->verdict =
+        (struct verdict){OBSTACLE_DEPENDENCE, plan->ordering.array, plan->ordering.loop};
+    return plan;
+  }
+  struct split split = split_choose(launch, rank_count, mode);
+  *plan = (struct plan){.ordering = plan->ordering,
+                        .loop = split.loop,
                         .shares = split.shares,
                         .involved = allocate(rank_count, sizeof *plan->involved),
-                        .verdict = split.verdict,
+                        .verdict = explain(launch, split.verdict, plan->ordering),
                         .slot_count = launch->slot_count,
                         .before = allocate(launch->slot_count, sizeof *plan->before),
                         .after = allocate(launch->slot_count, sizeof *plan->after)};

@@ -3,6 +3,7 @@
 #ifndef ACCCLUSTER_PLAN_PLAN_H
 #define ACCCLUSTER_PLAN_PLAN_H
 
+#include "plan/ordering.h"
 #include "plan/split.h"
 
 struct transfer {
@@ -11,9 +12,10 @@ struct transfer {
 };
 
 struct plan {
-  int loop;             /* the one that is, or would be, split */
-  struct share *shares; /* one a rank */
-  bool *involved;       /* one a rank: it has a share, or something to send */
+  struct ordering ordering; /* if that is stepped, the rest of the plan is empty */
+  int loop;                 /* the one that is, or would be, split */
+  struct share *shares;     /* one a rank */
+  bool *involved;           /* one a rank: it has a share, or something to send */
   struct verdict verdict;
   struct transfer *transfers;
   size_t transfer_count, transfer_capacity;

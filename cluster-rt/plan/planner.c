@@ -10,10 +10,10 @@
 /* A loop whose launches never repeat would fill memory, so a full cache starts afresh. */
 enum { MAX_CACHED_PIECES = 1 << 22 };
 
-/* Bounds and scalars take a word each, and an array three words where the kernel takes four. */
+/* Bounds and scalars take a word each, and an array six words where the kernel takes four. */
 struct key {
   size_t count;
-  uint64_t words[ACC_MAX_WORDS + 1];
+  uint64_t words[ACC_MAX_WORDS / 2 * 3 + 1];
 };
 
 struct cached_plan {
@@ -75,6 +75,9 @@ static void make_key(struct key *key, const struct kernel_memo *memo, const stru
   for (int64_t i = 0; i < launch->kernel->array_count; i++) {
     put(key, launch->bindings[i].slot);
     put(key, launch->bindings[i].offset);
+    put(key, launch->bindings[i].extent.start);
+    put(key, launch->bindings[i].extent.end);
+    put(key, launch->bindings[i].blind);
   }
   for (int slot = 0; slot < launch->slot_count; slot++)
     put(key, (uintptr_t)launch->layouts[slot]);

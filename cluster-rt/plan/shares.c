@@ -22,7 +22,7 @@ static int64_t typical_byte(const struct launch *launch, const struct form *form
                             const struct acc_access *access) {
   const struct form *form = &forms[access->offset];
   struct binding binding = launch->bindings[access->array];
-  if (form->state != FORM_KNOWN || binding.slot < 0)
+  if (form->state != FORM_KNOWN || binding.slot < 0 || binding.blind)
     return -1;
   int64_t byte = binding.offset + form->constant;
   for (int i = 0; i < form->term_count; i++)

@@ -44,9 +44,9 @@ static struct verdict judge(const struct launch *launch, const struct demand *de
     if (conflict)
       return (struct verdict){conflict == WRITES_OVERLAP ? OBSTACLE_WRITES_OVERLAP
                                                          : OBSTACLE_READS_OTHERS_WRITES,
-                              array_in_slot(launch, slot)};
+                              array_in_slot(launch, slot), 0};
   }
-  return (struct verdict){OBSTACLE_NONE, 0};
+  return (struct verdict){.obstacle = OBSTACLE_NONE};
 }
 
 static int64_t largest_share(const struct share *shares, int rank_count) {
@@ -133,16 +133,25 @@ static bool has_one_iteration(const struct launch *launch) {
 /* The reason for one rank where no conflict is to blame. */
 static struct verdict plain_verdict(const struct search *search) {
   if (has_one_iteration(search->launch))
-    return (struct verdict){OBSTACLE_ONE_ITERATION, 0};
-  return (struct verdict){search->worthwhile ? OBSTACLE_DATA_ON_ONE_RANK : OBSTACLE_TOO_LITTLE_WORK,
-                          0};
+    return (struct verdict){.obstacle = OBSTACLE_ONE_ITERATION};
+  return (struct verdict){.obstacle = search->worthwhile ? OBSTACLE_DATA_ON_ONE_RANK
+                                                         : OBSTACLE_TOO_LITTLE_WORK};
+}
+
+static bool prints(const struct acc_kernel *kernel) {
+  for (int64_t i = 0; i < kernel->array_count; i++)
+    if (kernel->arrays[i].flags & ACC_PRINT_LOG)
+      return true;
+  return false;
 }
 
 struct split split_choose(const struct launch *launch, int rank_count, enum split_mode mode) {
   if (mode == SPLIT_NEVER)
-    return on_one_rank(launch, rank_count, (struct verdict){OBSTACLE_FORBIDDEN, 0});
+    return on_one_rank(launch, rank_count, (struct verdict){.obstacle = OBSTACLE_FORBIDDEN});
   if (rank_count == 1)
-    return on_one_rank(launch, rank_count, (struct verdict){OBSTACLE_ONE_RANK, 0});
+    return on_one_rank(launch, rank_count, (struct verdict){.obstacle = OBSTACLE_ONE_RANK});
+  if (prints(launch->kernel))
+    return on_one_rank(launch, rank_count, (struct verdict){.obstacle = OBSTACLE_PRINTS});
   struct search search = {.launch = launch, .rank_count = rank_count};
   search.worthwhile =
       mode == SPLIT_ALWAYS ||
@@ -164,8 +173,13 @@ void verdict_describe(struct verdict verdict, const struct acc_kernel *kernel, c
       [OBSTACLE_FORBIDDEN] = "ACCCLUSTER_SPLIT is never",
       [OBSTACLE_ONE_ITERATION] = "it has one iteration",
       [OBSTACLE_TOO_LITTLE_WORK] = "it has too little work to pay for a split",
-      [OBSTACLE_DATA_ON_ONE_RANK] = "it is small and its data is on one rank"};
-  if (verdict.obstacle == OBSTACLE_WRITES_OVERLAP)
+      [OBSTACLE_DATA_ON_ONE_RANK] = "it is small and its data is on one rank",
+      [OBSTACLE_PRINTS] = "it prints"};
+  if (verdict.obstacle == OBSTACLE_DEPENDENCE)
+    snprintf(text, capacity,
+             "the iterations of its loop over '%s' may depend on each other through '%s'",
+             kernel->loops[verdict.loop].index_name, kernel->arrays[verdict.array].name);
+  else if (verdict.obstacle == OBSTACLE_WRITES_OVERLAP)
     snprintf(text, capacity, "the ranks' writes to '%s' may overlap",
              kernel->arrays[verdict.array].name);
   else if (verdict.obstacle == OBSTACLE_READS_OTHERS_WRITES)

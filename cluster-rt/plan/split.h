@@ -19,6 +19,8 @@ enum obstacle {
   OBSTACLE_ONE_ITERATION,
   OBSTACLE_TOO_LITTLE_WORK,
   OBSTACLE_DATA_ON_ONE_RANK,
+  OBSTACLE_PRINTS,
+  OBSTACLE_DEPENDENCE,
   OBSTACLE_WRITES_OVERLAP,
   OBSTACLE_READS_OTHERS_WRITES,
 };
@@ -26,7 +28,8 @@ enum obstacle {
 /* Why a launch runs on one rank. */
 struct verdict {
   enum obstacle obstacle;
-  int array; /* the one in conflict, for the last two obstacles */
+  int array; /* the one in conflict, for the last three obstacles */
+  int loop;  /* the one that may depend on itself */
 };
 
 struct split {

@@ -4,6 +4,10 @@
 
 #include <stdint.h>
 
+__extension__ typedef __int128 wide;
+
+static inline wide wide_min(wide a, wide b) { return a < b ? a : b; }
+static inline wide wide_max(wide a, wide b) { return a > b ? a : b; }
 static inline int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline int64_t magnitude(int64_t a) { return a < 0 ? -a : a; }
@@ -12,6 +16,9 @@ static inline int64_t magnitude(int64_t a) { return a < 0 ? -a : a; }
 static inline int64_t divide_down(int64_t a, int64_t b) { return a / b - (a % b < 0); }
 static inline int64_t divide_up(int64_t a, int64_t b) { return a / b + (a % b > 0); }
 static inline int64_t modulo(int64_t a, int64_t b) { return a % b + (a % b < 0 ? b : 0); }
+
+static inline int64_t round_up(int64_t a, int64_t unit) { return divide_up(a, unit) * unit; }
+static inline int64_t words_of(int64_t bytes) { return divide_up(bytes, sizeof(int64_t)); }
 
 /* Where part `part` starts when `total` things are dealt into `parts`, the larger parts first. */
 static inline int64_t even_start(int64_t total, int64_t parts, int64_t part) {

@@ -1,7 +1,9 @@
 #include "support/reduce.h"
 
 #include <assert.h>
+#include <complex.h>
 #include <stdbool.h>
+#include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word's low bytes must come first");
 
@@ -85,4 +87,40 @@ uint64_t reduce(enum acc_reducer reducer, enum acc_type type, uint64_t a, uint64
   else
     result.bits = reduce_integers(reducer, is_signed(type), extend(type, a), extend(type, b));
   return type == ACC_BOOL ? result.bits != 0 : result.bits;
+}
+
+static double complex reduce_complex(enum acc_reducer reducer, double complex a, double complex b) {
+  if (reducer == ACC_SUM || reducer == ACC_PRODUCT)
+    return reducer == ACC_SUM ? a + b : a * b;
+  assert(reducer == ACC_AND || reducer == ACC_OR);
+  return reduce_reals(reducer, a != 0, b != 0);
+}
+
+static int64_t element_bytes(int64_t type) {
+  if (type == ACC_COMPLEX_FLOAT || type == ACC_COMPLEX_DOUBLE)
+    return 2 * type_bytes(type == ACC_COMPLEX_FLOAT ? ACC_FLOAT : ACC_DOUBLE);
+  return type_bytes(type);
+}
+
+union element {
+  uint64_t word;
+  float complex single;
+  double complex twice;
+};
+
+void reduce_array(enum acc_reducer reducer, int64_t type, void *total, const void *part,
+                  int64_t bytes) {
+  int64_t size = element_bytes(type);
+  for (int64_t at = 0; at + size <= bytes; at += size) {
+    union element a = {0}, b = {0};
+    memcpy(&a, (char *)total + at, size);
+    memcpy(&b, (const char *)part + at, size);
+    if (type == ACC_COMPLEX_DOUBLE)
+      a.twice = reduce_complex(reducer, a.twice, b.twice);
+    else if (type == ACC_COMPLEX_FLOAT)
+      a.single = (float complex)reduce_complex(reducer, a.single, b.single);
+    else
+      a.word = reduce(reducer, type, a.word, b.word);
+    memcpy((char *)total + at, &a, size);
+  }
 }

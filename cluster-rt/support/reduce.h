@@ -9,4 +9,8 @@ int64_t type_bytes(enum acc_type type);
 /* Ignores the operands' other bytes. Integers wrap around. */
 uint64_t reduce(enum acc_reducer reducer, enum acc_type type, uint64_t a, uint64_t b);
 
+/* Combines each element of `part` into that of `total`. The type may be complex. */
+void reduce_array(enum acc_reducer reducer, int64_t type, void *total, const void *part,
+                  int64_t bytes);
+
 #endif

@@ -14,7 +14,7 @@ static void evaluate(int64_t first, int64_t count) {
   struct form *forms =
       footprint_evaluate(&s.kernel, &(struct acc_bounds){first, 1, count}, scalars);
   ranges_free(&got);
-  got = footprint_ranges(forms, &s.accesses[s.kernel.access_count - 1], 0, 8000,
+  got = footprint_ranges(forms, &s.accesses[s.kernel.access_count - 1], 0, (struct range){0, 8000},
                          FOOTPRINT_MAX_PIECES, &certain);
   free(forms);
 }
@@ -95,7 +95,7 @@ TEST(only_sure_accesses_are_in_the_certain_reach) {
   assert_int_equal(reach.possible.start, -8);
   assert_int_equal(reach.certain.start, 0);
   assert_int_equal(reach.certain.end, 80);
-  assert_true(reach.written);
+  assert_false(range_is_empty(reach.written));
 }
 
 enum { SIZE = 600, POINTER = 200 };
@@ -148,7 +148,8 @@ TEST(random_footprints_cover_every_execution_and_certain_ones_are_exact) {
             &seed, mark, touched);
     struct form *forms = footprint_evaluate(&s.kernel, bounds, NULL);
     struct acc_access access = {.offset = s.kernel.node_count - 1, .bytes = 1, .flags = READ};
-    struct ranges set = footprint_ranges(forms, &access, POINTER, SIZE, 1000, &certain);
+    struct ranges set =
+        footprint_ranges(forms, &access, POINTER, (struct range){0, SIZE}, 1000, &certain);
     for (int byte = 0; byte < SIZE; byte++)
       if (touched[byte] != ranges_contain(&set, byte) && (touched[byte] || certain))
         fail_msg("round %d: byte %d is %s", (int)round, byte, touched[byte] ? "missed" : "extra");

@@ -27,7 +27,8 @@ TEST(a_short_inner_loop_gives_its_lanes_to_the_next) {
 }
 
 TEST(a_reduction_has_a_bounded_number_of_groups) {
-  struct geometry got = geometry_choose(&(struct workload){{8192, 8192, 1}, true, 0}, &gpu);
+  struct geometry got =
+      geometry_choose(&(struct workload){.counts = {8192, 8192, 1}, .reduces = true}, &gpu);
   assert_int_equal(got.schedule, ACC_SCHEDULE_STRIDE);
   assert_int_equal(got.group_size, 256);
   assert_in_range(got.group_count, 132, 132 * 8);
@@ -40,8 +41,10 @@ TEST(a_grid_past_the_limits_strides) {
 }
 
 TEST(private_arrays_shrink_the_group) {
-  assert_int_equal(geometry_choose(&(struct workload){{999, 1, 1}, false, 8192}, &gpu).group_size,
-                   32);
+  assert_int_equal(
+      geometry_choose(&(struct workload){.counts = {999, 1, 1}, .private_bytes = 8192}, &gpu)
+          .group_size,
+      32);
 }
 
 TEST(a_cpu_takes_a_few_blocks_of_the_outermost_axis) {
@@ -50,6 +53,26 @@ TEST(a_cpu_takes_a_few_blocks_of_the_outermost_axis) {
   assert_axes(got.local, 1, 1, 1);
   assert_axes(got.global, 1, 16, 1);
   assert_axes(geometry_choose(&(struct workload){.counts = {999, 2, 1}}, &cpu).global, 8, 2, 1);
+}
+
+TEST(an_ordered_axis_has_one_work_item_and_scratch_bounds_them_all) {
+  uint64_t seed = 5;
+  for (int round = 0; round < 5000; round++) {
+    struct workload work = {.reduces = pick(&seed, 0, 1), .most_items = pick(&seed, 0, 600)};
+    for (int axis = 0; axis < AXES; axis++) {
+      work.counts[axis] = pick(&seed, 0, 2) ? pick(&seed, 1, 3000) : 1;
+      work.ordered[axis] = !pick(&seed, 0, 2);
+    }
+    struct processor processor = {round % 2, 132, 1024};
+    struct geometry got = geometry_choose(&work, &processor);
+    int64_t items = (int64_t)(got.global[0] * got.global[1] * got.global[2]);
+    assert_int_equal(items, got.group_count * got.group_size);
+    assert_true(!work.most_items || items <= work.most_items);
+    for (int axis = 0; axis < AXES; axis++)
+      assert_true(!work.ordered[axis] || got.global[axis] == 1);
+    if (work.most_items || work.ordered[0] || work.ordered[1] || work.ordered[2])
+      assert_int_not_equal(got.schedule, ACC_SCHEDULE_POINT);
+  }
 }
 
 int main(void) {
@@ -61,6 +84,7 @@ int main(void) {
       cmocka_unit_test(a_grid_past_the_limits_strides),
       cmocka_unit_test(private_arrays_shrink_the_group),
       cmocka_unit_test(a_cpu_takes_a_few_blocks_of_the_outermost_axis),
+      cmocka_unit_test(an_ordered_axis_has_one_work_item_and_scratch_bounds_them_all),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

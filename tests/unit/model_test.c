@@ -245,12 +245,12 @@ static void launch_random_kernel(struct model *model) {
   struct acc_bounds bounds[2];
   bounds[0] = random_bounds(model, ROWS);
   bounds[1] = random_bounds(model, COLUMNS);
-  struct binding bindings[] = {{0, 0}, {1, 0}, {2, 0}};
+  struct binding bindings[] = {{.slot = 0}, {.slot = 1}, {.slot = 2}};
   if (!roll(model, 0, 5))
-    bindings[2] = (struct binding){0, ROW * roll(model, -2, 6)};
+    bindings[2] = (struct binding){.offset = ROW * roll(model, -2, 6)};
   struct layout *layouts[ARRAYS];
-  struct launch launch = {&model->sketches[kernel].kernel, bounds, NULL, bindings,
-                          bindings[2].slot ? 3 : 2,        layouts};
+  struct launch launch = {&model->sketches[kernel].kernel, bounds,  NULL, bindings,
+                          bindings[2].slot ? 3 : 2,        layouts, 0};
   model->launch = &launch;
   for (int64_t repeats = roll(model, 1, 3); repeats > 0; repeats--) {
     for (int slot = 0; slot < ARRAYS; slot++) {

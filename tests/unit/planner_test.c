@@ -55,8 +55,9 @@ static void touch_at(int argument, int64_t di, int64_t dj, int64_t flags) {
 static const struct plan *run_over(int first, struct acc_bounds rows, struct acc_bounds columns) {
   struct layout *layouts[] = {arrays[first], arrays[!first]};
   struct launch launch = {&s.kernel, (struct acc_bounds[]){rows, columns},
-                          NULL,      (struct binding[]){{0, 0}, {1, 0}},
-                          2,         layouts};
+                          NULL,      (struct binding[]){{.slot = 0}, {.slot = 1}},
+                          2,         layouts,
+                          0};
   last = planner_plan(&planner, &memo, &launch);
   for (int slot = 0; slot < 2; slot++) {
     layout_release(&planner.layouts, layouts[slot]);
