@@ -117,7 +117,7 @@ void Kernel::error(const Instruction *where, const Twine &message) {
 
 void Kernel::warning(const DebugLoc &where, const Twine &message) const {
   function->getContext().diagnose(
-      DiagnosticInfoUnsupported(*launch->getFunction(), message, where, DS_Warning));
+      DiagnosticInfoOptimizationFailure(*launch->getFunction(), where, message));
 }
 
 void Kernel::remark(const DebugLoc &where, const Twine &message, bool missed) const {

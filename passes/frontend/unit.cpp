@@ -17,7 +17,8 @@ void Unit::error(SourceLocation location, const Twine &message) {
 }
 
 void Unit::warning(SourceLocation location, const Twine &message) {
-  compiler.getDiagnostics().Report(location, diag::warn_fe_backend_unsupported) << message.str();
+  compiler.getDiagnostics().Report(location, diag::warn_fe_backend_optimization_failure)
+      << message.str();
 }
 
 void Unit::remark(SourceLocation location, const Twine &message) {

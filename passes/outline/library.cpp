@@ -2,9 +2,11 @@
 #include "markers.h"
 #include "outline/outline.h"
 
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -105,6 +107,13 @@ void checkTypes(Kernel &kernel, Instruction &instruction) {
 bool isLibraryFunction(StringRef name) {
   return is_contained({"memcpy", "memmove", "memset", "printf", "fprintf", "putchar"},
                       plainName(name));
+}
+
+bool hasDeviceVersion(Function &declaration) {
+  TargetLibraryInfoImpl known(declaration.getParent()->getTargetTriple());
+  LibFunc which;
+  return declaration.getName() == "acc_on_device" ||
+         TargetLibraryInfo(known).getLibFunc(declaration, which);
 }
 
 void lowerLibraryCalls(Kernel &kernel) {

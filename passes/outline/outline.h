@@ -49,6 +49,9 @@ bool lowerMathCall(llvm::CallInst *call, llvm::StringRef name);
 bool lowerComplexCall(llvm::CallInst *call, llvm::StringRef name);
 bool lowerPrintCall(Kernel &kernel, llvm::CallInst *call, llvm::StringRef name);
 
+// Programs give routine directives to sqrt and the like, whose bodies no file has.
+bool hasDeviceVersion(llvm::Function &declaration);
+
 // Whether lowerLibraryCalls knows the function by name, whatever body a header gave it.
 bool isLibraryFunction(llvm::StringRef name);
 

@@ -2,7 +2,7 @@
 
 #include "analysis/analysis.h"
 #include "opencl/source.h"
-#include "outline/outline.h"
+#include "outline/defer.h"
 #include "schedule/schedule.h"
 #include "simplify.h"
 
@@ -76,6 +76,8 @@ PreservedAnalyses KernelPass::run(Module &module, ModuleAnalysisManager &) {
   Routines routines = findRoutines(module);
   if (sites.empty() && routines.empty())
     return PreservedAnalyses::all();
+  if (!options.isLinking)
+    deferToLinking(module, routines, sites);
   for (const Site &site : sites)
     compile(site, routines, options);
   removeMarkers(module);

@@ -12,6 +12,7 @@ struct PassOptions {
   enum Stage { Outline, Footprints, Schedule, All } lastStage = All;
   bool dumpOpenCL = false;
   NarrowHintHandler onNarrowHint;
+  bool isLinking = false; // the module has every routine that it will ever have
 };
 
 class KernelPass : public llvm::PassInfoMixin<KernelPass> {

@@ -31,16 +31,16 @@ static SmallVector<CallInst *> callsTo(Module &module, StringRef name) {
 }
 
 std::vector<Site> findSites(Module &module) {
-  std::map<int64_t, Site> sites;
+  MapVector<std::pair<Function *, int64_t>, Site> sites;
   for (Function &function : module)
     for (Instruction &instruction : instructions(function)) {
       auto *call = dyn_cast<CallInst>(&instruction);
       if (isCallTo(&instruction, marker::launch))
-        sites[integerOperand(call, 0)].launch = call;
+        sites[{&function, integerOperand(call, 0)}].launch = call;
       else if (isCallTo(&instruction, marker::loop))
-        sites[integerOperand(call, 0)].loops.push_back(call);
+        sites[{&function, integerOperand(call, 0)}].loops.push_back(call);
       else if (isCallTo(&instruction, marker::begin))
-        sites[integerOperand(call, 0)].begin = call;
+        sites[{&function, integerOperand(call, 0)}].begin = call;
     }
   std::vector<Site> ordered;
   for (auto &[id, site] : sites)
@@ -81,7 +81,10 @@ SmallVector<BasicBlock *> blocksOf(const Site &site) {
 }
 
 void removeMarkers(Module &module) {
-  if (Function *list = module.getFunction("acc.routines")) {
+  SetVector<Function *> lists;
+  for (CallInst *call : callsTo(module, marker::routine))
+    lists.insert(call->getFunction());
+  for (Function *list : lists) {
     removeFromUsedLists(module, [&](Constant *used) { return used == list; });
     list->removeDeadConstantUsers();
     list->eraseFromParent();

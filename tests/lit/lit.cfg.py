@@ -1,6 +1,7 @@
 """Run with `scripts/test lit`, or `lit --param build=DIR tests/lit/PATH`.
 
 %plugin    acccluster.so
+%stage     runs one stage of the plugin on a C file: see helpers/stage.sh
 %mpiexec   the MPI launcher
 %build     the build directory
 %root      the repository's root
@@ -60,6 +61,7 @@ for name in ("ACC_DEVICE_TYPE", "ACC_DEVICE_NUM", "OCL_ICD_FILENAMES", "OCL_ICD_
 # These come before lit's own, so %same is not read as %s, nor %plugin as %p.
 config.substitutions += [
     ("%plugin", shlex.quote(str(build / "lib/acccluster.so"))),
+    ("%stage", shlex.join(["bash", str(here / "helpers/stage.sh"), str(build)])),
     ("%mpiexec", mpiexec),
     ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(root))),

@@ -2,10 +2,12 @@
 #include "command.h"
 
 #include <errno.h>
+#include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 void fail(const char *format, ...) {
@@ -36,6 +38,14 @@ void command_format(struct command *command, const char *format, ...) {
   if (length < 0)
     fail("out of memory");
   command_add(command, word);
+}
+
+int command_run(const struct command *command) {
+  pid_t child;
+  int status, error = posix_spawn(&child, command->words[0], NULL, NULL, command->words, environ);
+  if (error || waitpid(child, &status, 0) < 0)
+    fail("cannot run %s: %s", command->words[0], strerror(error ? error : errno));
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 void command_exec(const struct command *command) {

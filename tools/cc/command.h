@@ -13,6 +13,9 @@ void command_add(struct command *command, const char *word);
 __attribute__((format(printf, 2, 3))) void command_format(struct command *command,
                                                           const char *format, ...);
 
+/* Waits for it, and returns its exit status. */
+int command_run(const struct command *command);
+
 /* Replaces this process. */
 _Noreturn void command_exec(const struct command *command);
 

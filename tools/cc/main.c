@@ -1,6 +1,6 @@
 /* acc-cc: Clang with the plugin, and with the runtime's paths filled in. */
 #define _GNU_SOURCE
-#include "command.h"
+#include "link.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -88,6 +88,9 @@ int main(int argc, char **argv) {
   for (int i = 1; i < argc; i++) {
     if (strcmp(argv[i], "--help") == 0)
       return fputs(usage, stdout) < 0;
+    /* Clang then optimises in a process of its own, without the front end's plugin. */
+    if (fnmatch("*-save-temps*", argv[i], 0) == 0)
+      command_format(&command, "-fpass-plugin=%s/lib/acccluster-passes.so", prefix);
     if (matches(argv[i], for_plugin)) {
       command_add(&command, "--start-no-unused-arguments");
       command_format(&command, "-fplugin-arg-acccluster-%s", argv[i] + 2);
@@ -96,5 +99,7 @@ int main(int argc, char **argv) {
       command_add(&command, argv[i]);
     }
   }
+  if (links(argc, argv))
+    return link_program(&command, prefix);
   command_exec(&command);
 }

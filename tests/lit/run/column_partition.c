@@ -1,12 +1,12 @@
 // Partitioned along its second dimension, an array's window is a block of columns.
 // RUN: %same %s %t
-// STATS: bytes.to_device == 14400
+// STATS: bytes.to_device == 15360
 // STATS: bytes.between_ranks == 0
-// STATS-3: kernels[0].iterations == [30, 30, 30]
-// STATS-3: ranks[*].peak_bytes <= 10600
+// STATS-3: kernels[0].iterations == [32, 32, 32]
+// STATS-3: ranks[*].peak_bytes == 10240
 #include <stdio.h>
 
-enum { ROWS = 40, COLUMNS = 90 };
+enum { ROWS = 40, COLUMNS = 96 };
 
 int main(void) {
   int in[ROWS][COLUMNS], out[ROWS][COLUMNS];

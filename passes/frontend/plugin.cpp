@@ -1,4 +1,4 @@
-// The plugin's two entry points: for Clang, and for opt.
+// The plugin's entry point for Clang.
 #include "frontend/consumer.h"
 #include "frontend/unit.h"
 #include "outline/pass.h"
@@ -8,9 +8,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
 
 using namespace clang;
 
@@ -55,7 +53,7 @@ void addKernelPass(CompilerInstance &compiler, PassOptions options) {
   options.onNarrowHint = [&diagnostics = compiler.getDiagnostics()](const NarrowHint &hint) {
     SourceRange brackets(SourceLocation::getFromRawEncoding(hint.begin),
                          SourceLocation::getFromRawEncoding(hint.end));
-    diagnostics.Report(brackets.getBegin(), diag::warn_fe_backend_unsupported)
+    diagnostics.Report(brackets.getBegin(), diag::warn_fe_backend_optimization_failure)
         << hint.message << FixItHint::CreateReplacement(brackets, hint.replacement);
   };
   compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
@@ -103,24 +101,5 @@ class Action : public PluginASTAction {
 
 const FrontendPluginRegistry::Add<Action> registration("acccluster", "OpenACC to OpenCL over MPI");
 
-bool parsePipeline(StringRef name, llvm::ModulePassManager &passes,
-                   ArrayRef<llvm::PassBuilder::PipelineElement>) {
-  auto stage = llvm::StringSwitch<std::optional<PassOptions::Stage>>(name)
-                   .Case("acccluster-outline", PassOptions::Outline)
-                   .Case("acccluster-footprints", PassOptions::Footprints)
-                   .Case("acccluster-schedule", PassOptions::Schedule)
-                   .Cases({"acccluster-opencl", "acccluster"}, PassOptions::All)
-                   .Default(std::nullopt);
-  if (stage)
-    passes.addPass(KernelPass({*stage, name == "acccluster-opencl", nullptr}));
-  return stage.has_value();
-}
-
 } // namespace
 } // namespace acccluster
-
-extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "acccluster", "1", [](llvm::PassBuilder &builder) {
-            builder.registerPipelineParsingCallback(acccluster::parsePipeline);
-          }};
-}

@@ -1,0 +1,14 @@
+// An element that a loop accumulates into stays in a register, and is stored once after the loop.
+// RUN: %stage schedule %s -S | FileCheck %s
+// CHECK-LABEL: define void @product.kernel{{.*}}ptr noalias %c
+// CHECK: phi double
+// CHECK-NOT: store
+// CHECK: br i1
+// CHECK: store double
+void product(int n, double *c, const double *a, const double *b) {
+#pragma acc parallel loop collapse(2)
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < n; k++)
+        c[i * n + j] += a[i * n + k] * b[k * n + j];
+}
