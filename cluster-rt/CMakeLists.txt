@@ -9,8 +9,8 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 # Everything that needs neither MPI nor OpenCL, so that its tests link neither.
 add_library(acccluster-core STATIC
-  support/box.c support/memory.c support/ranges.c support/reduce.c support/settings.c
-  support/window.c
+  support/box.c support/format.c support/host.c support/memory.c support/print.c support/ranges.c
+  support/reduce.c support/reserved.c support/settings.c support/window.c
   plan/demand.c plan/dependence.c plan/equation.c plan/fit.c plan/footprint.c plan/form.c
   plan/layout.c plan/ordering.c plan/plan.c plan/planner.c plan/shares.c plan/split.c
   data/subarray.c data/table.c
@@ -21,10 +21,14 @@ target_compile_options(acccluster-core PUBLIC -fno-semantic-interposition)
 target_link_libraries(acccluster-core PUBLIC m)
 
 add_library(acccluster SHARED
-  api/entry.c api/process.c
-  data/bind.c data/directives.c data/encode.c data/kernels.c data/launch.c data/mapping.c
-  data/results.c data/runtime.c data/stats.c data/transfer.c
-  link/direct.c link/launcher.c link/link.c link/messages.c link/mpi.c link/root.c link/worker.c
+  api/entry.c api/openacc_data.c api/openacc_devices.c api/openacc_memory.c api/openacc_queues.c
+  api/process.c
+  data/allocate.c data/attach.c data/bind.c data/block.c data/devices.c data/directives.c
+  data/encode.c data/gather.c data/handles.c data/implicit.c data/kernels.c data/launch.c
+  data/lookup.c data/mapping.c data/queues.c data/regions.c data/results.c data/rows.c
+  data/runtime.c data/sections.c data/stats.c data/stream.c data/transfer.c
+  link/courier.c link/direct.c link/launcher.c link/link.c link/messages.c link/mpi.c link/root.c
+  link/worker.c
   device/copier.c device/device.c device/dispatch.c device/executor.c device/parts.c
   device/program.c device/store.c)
 target_link_libraries(acccluster PRIVATE
@@ -36,3 +40,7 @@ target_link_options(acccluster PRIVATE
 set_target_properties(acccluster PROPERTIES LINK_DEPENDS ${exports})
 
 install(TARGETS acccluster LIBRARY DESTINATION lib)
+
+configure_file(${PROJECT_SOURCE_DIR}/include/openacc.h ${PROJECT_BINARY_DIR}/include/openacc.h
+  COPYONLY)
+install(FILES ${PROJECT_SOURCE_DIR}/include/openacc.h DESTINATION include)

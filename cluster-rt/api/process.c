@@ -1,5 +1,7 @@
 #include "api/process.h"
 
+#include "data/queues.h"
+#include "data/regions.h"
 #include "data/stats.h"
 #include "support/memory.h"
 
@@ -31,7 +33,7 @@ static _Noreturn void refuse(const struct acc_site *site, const char *why) {
 
 struct runtime *process_enter(const struct acc_site *site) {
   /* A child that has inherited no device and no other ranks can start from the beginning. */
-  if (is_forked_child && (runtime.opened || runtime.link.rank_count > 1))
+  if (is_forked_child && (runtime.has_drivers || runtime.link.rank_count > 1))
     refuse(site,
            "a forked child cannot use its parent's devices; run this directive in the parent");
   if (pthread_mutex_lock(&lock) != 0)
@@ -47,13 +49,38 @@ struct runtime *process_enter(const struct acc_site *site) {
 
 void process_leave(void) { pthread_mutex_unlock(&lock); }
 
+struct work process_begin(const struct acc_site *site, int64_t queue) {
+  process_enter(site);
+  struct work work = {&runtime, queue_resolve(&runtime, site, queue), !runtime.on_host};
+  if (work.on_device)
+    regions_apply_declarations(&runtime);
+  else
+    work.queue = ACC_NO_QUEUE;
+  queue_begin(&runtime, work.queue);
+  return work;
+}
+
+void process_end(struct work work) {
+  queue_end(work.runtime, work.queue);
+  process_leave();
+}
+
+struct range process_range(const struct acc_site *site, const void *start, size_t bytes) {
+  if (bytes >> 56) {
+    report_error(site, "%zu bytes are more than any memory; check that the size is not negative",
+                 bytes);
+    runtime_abort(process_enter(site));
+  }
+  return bytes_at(address_of(start), (int64_t)bytes);
+}
+
 static bool enter_at_exit(void) { return getpid() == owner && pthread_mutex_lock(&lock) == 0; }
 
 static void drain(void) {
   if (!enter_at_exit())
     return;
   if (!has_stopped)
-    runtime_finish(&runtime);
+    queues_drain(&runtime);
   runtime.compiler_is_gone = --drains_to_come == 0;
   process_leave();
 }
@@ -95,7 +122,7 @@ static void write_stats(void) {
 __attribute__((destructor)) static void stop(void) {
   if (!enter_at_exit())
     return;
-  runtime_finish(&runtime);
+  queues_drain(&runtime);
   fflush(stdout);
   if (stats_path)
     write_stats();

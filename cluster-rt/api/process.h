@@ -8,6 +8,22 @@
 struct runtime *process_enter(const struct acc_site *site);
 void process_leave(void);
 
+struct work {
+  struct runtime *runtime;
+  int64_t queue;
+  bool on_device; /* the current device is not the host */
+};
+
+/* The same, for one that may use the devices' data. `queue` is the argument of async. */
+struct work process_begin(const struct acc_site *site, int64_t queue);
+void process_end(struct work work);
+
+/* The site of a routine of openacc.h, for use inside it. */
+#define HERE (&(struct acc_site){__func__, 0})
+
+/* A routine's pointer and size. Call it before entering; it ends the job if the size is absurd. */
+struct range process_range(const struct acc_site *site, const void *start, size_t bytes);
+
 /* Call it after a kernel has been built and has run. */
 void process_note_build(void);
 

@@ -1,195 +1,252 @@
-/* A pointer alone does not identify a mapping: with a[1:n] it lies outside, and may lie inside a
- * neighbour's. So the bytes that the kernel touches decide, and the pointer breaks ties. */
 #include "data/bind.h"
 
-#include "data/mapping.h"
-#include "data/subarray.h"
+#include "data/implicit.h"
+#include "data/rows.h"
 #include "data/transfer.h"
 #include "support/integers.h"
+#include "support/reserved.h"
 
 #include <assert.h>
 #include <inttypes.h>
+#include <string.h>
 
-/* One argument, with its reach in host addresses. */
-struct query {
-  const struct acc_site *site;
-  const struct acc_array *array;
-  int64_t pointer;
-  struct range variable; /* empty for a pointer */
-  struct range possible, certain;
+enum { NO_POINTER_FLAGS = PART_FLAGS | ACC_ROWS | ACC_ROW_TABLE };
+
+struct binder {
+  struct runtime *runtime;
+  struct kernel_record *record;
+  const struct acc_kernel *kernel;
+  const struct acc_bounds *bounds;
+  struct bound_arrays *bound;
+  const struct reach *reaches;
+  struct query queries[MAX_SLOTS];
+  struct place places[MAX_SLOTS];
 };
 
 static struct range shifted(struct range range, int64_t by) {
   return (struct range){range.start + by, range.end + by};
 }
 
-/* How strongly the pointer suggests the mapping; 0 for not at all. */
-static int kinship(const struct mapping *mapping, const struct query *query) {
-  if (mapping->base == query->pointer || mapping->latest_base == query->pointer)
-    return 2;
-  return (mapping->host.start <= query->pointer && query->pointer < mapping->host.end) ||
-         range_overlaps(mapping->host, query->variable);
+/* 0 if it cannot be read. A structure that is absent is read where it is. */
+static int64_t target_of(const struct binder *binder, int64_t array) {
+  int64_t parent = binder->queries[binder->kernel->arrays[array].parent].pointer;
+  struct range offset = binder->reaches[array].node;
+  if (!parent || range_bytes(offset) != 1)
+    return 0;
+  struct range slot = bytes_at(parent + offset.start, sizeof(void *));
+  if (!table_find(&binder->runtime->table, slot) &&
+      (reserved_may_hold(slot.start) || !host_has(slot.start)))
+    return 0;
+  int64_t pointer =
+      (int64_t)transfer_value(binder->runtime, &binder->kernel->site, slot.start, sizeof(void *));
+  return 0 < pointer && pointer < FORM_LIMIT ? pointer : 0;
 }
 
-/* Of the mappings that overlap `where`, the closest kin, and of those the one named last. */
-static struct mapping *closest_kin(const struct table *table, const struct query *query,
-                                   struct range where) {
-  struct mapping *best = NULL;
-  int best_kinship = 0;
-  for (size_t i = table_seek(table, where.start);
-       i < table->count && table->mappings[i]->host.start < where.end; i++) {
-    struct mapping *mapping = table->mappings[i];
-    int own = kinship(mapping, query);
-    if (own > best_kinship || (best && own == best_kinship && mapping->named_by > best->named_by)) {
-      best = mapping;
-      best_kinship = own;
-    }
-  }
-  return best;
+static struct query query_of(const struct binder *binder, int64_t array,
+                             struct acc_array_argument argument) {
+  struct query query = {.site = &binder->kernel->site, .array = &binder->kernel->arrays[array]};
+  if (query.array->flags & NO_POINTER_FLAGS)
+    return query;
+  bool is_target = query.array->flags & ACC_TARGET;
+  query.pointer = is_target ? target_of(binder, array) : address_of(argument.pointer);
+  query.variable = bytes_at(query.pointer, is_target ? 0 : argument.bytes);
+  query.possible = shifted(binder->reaches[array].possible, query.pointer);
+  query.certain = shifted(binder->reaches[array].certain, query.pointer);
+  query.unguarded = binder->reaches[array].unguarded;
+  return query;
 }
 
-/* A pointer moved off its array, as a - 1 is, still has most of its reach in the mapping. */
-static struct mapping *holding_most_of(const struct table *table, struct range reach) {
-  int64_t middle = reach.start + (reach.end - reach.start) / 2;
-  struct mapping *mapping = table_find(table, (struct range){middle, middle + 1});
-  if (!mapping)
-    return NULL;
-  struct range common = range_intersection(mapping->host, reach);
-  return common.end - common.start >= (reach.end - reach.start) / 2 ? mapping : NULL;
-}
-
-static struct mapping *find_mapping(const struct table *table, const struct query *query) {
-  struct mapping *mapping = NULL;
-  if (!range_is_empty(query->certain)) {
-    mapping = closest_kin(table, query, query->certain);
-    if (!mapping)
-      mapping = table_find(table, query->certain);
-  } else {
-    mapping = closest_kin(table, query, query->possible);
-    if (!mapping && range_is_empty(query->variable))
-      mapping = holding_most_of(table, query->possible);
-  }
-  /* A mapping of the same array that the launch misses: a guard may keep it from being used. */
-  return mapping ? mapping : closest_kin(table, query, (struct range){INT64_MIN, INT64_MAX});
-}
-
-static void describe(const struct query *query, char description[DESCRIPTION_BYTES]) {
-  int64_t element = larger(1, query->array->element_bytes);
-  int64_t first = divide_down(query->certain.start - query->pointer, element);
-  int64_t end = divide_up(query->certain.end - query->pointer, element);
-  if (range_is_empty(query->certain))
-    snprintf(description, DESCRIPTION_BYTES, "'%s'", query->array->name);
-  else
-    snprintf(description, DESCRIPTION_BYTES, "'%s[%" PRId64 ":%" PRId64 "]'", query->array->name,
-             first, end - first);
-}
-
-static void check_inside(struct runtime *runtime, const struct query *query,
-                         const struct mapping *mapping) {
-  if (range_covers(mapping->host, query->certain))
+static void set_scale(struct binder *binder, int64_t array, int64_t scale) {
+  uint64_t *scalar = &binder->bound->scalars[binder->kernel->arrays[array].scalar];
+  if (*scalar == (uint64_t)scale)
     return;
-  char description[DESCRIPTION_BYTES];
-  describe(query, description);
-  mapping_fail_partly(runtime, query->site, description, mapping, "narrow this loop");
+  *scalar = binder->record->scales[array] = scale;
+  binder->reaches =
+      kernel_memo_reach(&binder->record->memo, binder->bounds, binder->bound->scalars);
 }
 
-static _Noreturn void fail_absent(struct runtime *runtime, const struct query *query) {
-  char description[DESCRIPTION_BYTES];
-  describe(query, description);
-  report_error(query->site,
-               "%s is not on the device; name it in a data clause, such as copy(%s[0:n]), here or "
-               "on an enclosing data region",
-               description, query->array->name);
-  runtime_abort(runtime);
+static void check_rows(const struct binder *binder, int64_t array, const struct row_set *set) {
+  const struct place *place = &binder->places[array];
+  const struct reach *reach = &binder->reaches[array];
+  const char *name = binder->kernel->arrays[binder->kernel->arrays[array].parent].name;
+  bool all_absent = !set->target && !range_is_empty(reach->possible) &&
+                    (!range_is_empty(reach->certain) || (set->has_strays && reach->unguarded));
+  if (!all_absent && (!set->target || place->blind ||
+                      range_covers(place->extent, shifted(reach->certain, place->offset))))
+    return;
+  report_error(&binder->kernel->site,
+               "what the pointers in '%s' lead to is %s on the device; name all of it in a data "
+               "clause, as in copy(a[0:n][0:m]) or copy(s[i].p[0:m])",
+               name, all_absent ? "not" : "only partly");
+  runtime_abort(binder->runtime);
 }
 
-static struct mapping *map_implicitly(struct runtime *runtime, const struct query *query) {
-  struct acc_clause clause = {.kind = ACC_COPY,
-                              .name = query->array->name,
-                              .base = (void *)(intptr_t)query->pointer,
-                              .element_bytes = query->variable.end - query->variable.start};
-  runtime->table.directives++;
-  struct mapping *mapping = mapping_create(runtime, query->site, &clause, query->variable);
-  struct subarray whole = subarray_of(&clause);
-  transfer_to_device(runtime, mapping, &whole.box);
-  mapping->copied_in = true;
-  return mapping;
+static struct place whole(struct block *block) {
+  return (struct place){.block = block, .extent = {0, block ? block->layout->size : 0}};
 }
 
-static struct query query_of(const struct acc_kernel *kernel, int64_t index,
-                             const struct acc_array_argument *arguments,
-                             const struct reach *reaches) {
-  int64_t pointer = address_of(arguments[index].pointer);
-  return (struct query){&kernel->site,
-                        &kernel->arrays[index],
-                        pointer,
-                        {pointer, pointer + arguments[index].bytes},
-                        shifted(reaches[index].possible, pointer),
-                        shifted(reaches[index].certain, pointer)};
+/* Returns false if blocks have moved. */
+static bool place_rows(struct binder *binder, int64_t array) {
+  int64_t parent_array = binder->kernel->arrays[array].parent;
+  const struct place *parent = &binder->places[parent_array];
+  const struct row_set *set = parent->block ? rows_find(binder->runtime, &binder->kernel->site,
+                                                        binder->kernel->arrays[parent_array].name,
+                                                        parent->block, parent->extent)
+                                            : &(struct row_set){0};
+  if (!set)
+    return false;
+  struct place *place = &binder->places[array];
+  *place = whole(set->target);
+  place->offset = set->scale ? set->origin + parent->offset * set->scale : 0;
+  place->blind = !set->scale || parent->blind;
+  binder->places[array + 1] = whole(set->table);
+  /* With no rows, any scale keeps the kernel from looking for a table. */
+  set_scale(binder, array, set->target ? set->scale : 1);
+  check_rows(binder, array, set);
+  return true;
 }
 
-static int slot_for(struct bound_arrays *bound, struct mapping *mapping) {
+static bool place_all(struct binder *binder) {
+  for (int64_t i = 0; i < binder->kernel->array_count; i++) {
+    int64_t flags = binder->kernel->arrays[i].flags;
+    if ((flags & ACC_ROWS) && !place_rows(binder, i))
+      return false;
+    if (!(flags & (ACC_ROWS | ACC_ROW_TABLE)))
+      binder->places[i] = lookup_place(binder->runtime, &binder->queries[i]);
+  }
+  return true;
+}
+
+static int find_slot(const struct bound_arrays *bound, const struct block *block) {
   int slot = 0;
-  while (slot < bound->slot_count && bound->slots[slot].mapping != mapping)
+  while (slot < bound->slot_count && bound->slots[slot].block != block)
     slot++;
-  if (slot == bound->slot_count)
-    bound->slots[bound->slot_count++] = (struct slot){.mapping = mapping};
   return slot;
 }
 
-static bool needs_implicit_copy(const struct table *table, const struct query *query) {
-  return !range_is_empty(query->variable) && !range_is_empty(query->possible) &&
-         !(query->array->flags & ACC_MUST_BE_PRESENT) && !table_find(table, query->variable);
+static struct range written_by(const struct binder *binder, int64_t array) {
+  const struct place *place = &binder->places[array];
+  struct range written = binder->reaches[array].written;
+  if (range_is_empty(written) || place->blind)
+    return range_is_empty(written) ? written : place->extent;
+  return range_intersection(shifted(written, place->offset), place->extent);
 }
 
-/* A null pointer or a zero-length subarray is no error as long as a guard may protect it. */
-static bool may_be_absent(const struct table *table, const struct query *query) {
-  return range_is_empty(query->certain) &&
-         (!query->pointer || table_has_empty(table, query->pointer));
+static bool overlaps_earlier(const struct binder *binder, int64_t array) {
+  const struct place *place = &binder->places[array];
+  for (int64_t i = 0; i < array; i++)
+    if (binder->places[i].block == place->block &&
+        range_overlaps(binder->places[i].extent, place->extent) &&
+        !(range_is_empty(binder->reaches[i].written) &&
+          range_is_empty(binder->reaches[array].written)))
+      return true;
+  return false;
 }
 
-static struct binding bind_one(struct runtime *runtime, const struct query *query, bool written,
-                               struct bound_arrays *bound) {
-  if (range_is_empty(query->possible))
+static struct binding bind_one(const struct binder *binder, int64_t array) {
+  struct bound_arrays *bound = binder->bound;
+  const struct place *place = &binder->places[array];
+  if (!place->block)
     return (struct binding){.slot = -1};
-  struct mapping *mapping = find_mapping(&runtime->table, query);
-  if (!mapping && may_be_absent(&runtime->table, query))
-    return (struct binding){.slot = -1};
-  if (!mapping)
-    fail_absent(runtime, query);
-  check_inside(runtime, query, mapping);
-  int number = slot_for(bound, mapping);
-  struct slot *slot = &bound->slots[number];
-  slot->written |= written;
-  bound->overlap |= ++slot->arguments > 1 && slot->written;
-  return (struct binding){.slot = number, .offset = query->pointer - mapping->host.start};
+  int slot = find_slot(bound, place->block);
+  if (slot == bound->slot_count)
+    bound->slots[bound->slot_count++] = (struct slot){.block = place->block};
+  else
+    bound->overlap |= overlaps_earlier(binder, array);
+  bound->slots[slot].written = range_hull(bound->slots[slot].written, written_by(binder, array));
+  const struct acc_array *own = &binder->kernel->arrays[array];
+  if (own->flags & ACC_ROWS)
+    bound->slots[bound->bindings[own->parent].slot].follows_pointers = true;
+  return (struct binding){slot, place->offset, place->extent, place->blind};
 }
 
-void bind_arrays(struct runtime *runtime, const struct acc_kernel *kernel,
-                 const struct acc_array_argument *arguments, const struct reach *reaches,
+static int64_t scratch_bytes(const struct binder *binder, int64_t array) {
+  const struct device_report *device = &binder->runtime->ranks[0].device;
+  int64_t bytes = larger(0, binder->reaches[array].node.end - 1);
+  /* A length that is loaded from memory is bounded only by its type, which tells nothing. */
+  bool is_bounded = bytes < INT32_MAX || range_bytes(binder->reaches[array].node) == 1;
+  if (is_bounded && bytes <= smaller(device->buffer_bytes, device->memory_bytes))
+    return bytes;
+  const char *name = binder->kernel->arrays[array].name;
+  if (is_bounded)
+    report_error(&binder->kernel->site,
+                 "the private array '%s' has %" PRId64 " bytes, which is more than the device "
+                 "holds; make it smaller",
+                 name, bytes);
+  else
+    report_error(&binder->kernel->site,
+                 "the size of the private array '%s' has no bound that is known at the launch; "
+                 "give it a size that is computed before the loop",
+                 name);
+  runtime_abort(binder->runtime);
+}
+
+static int64_t size_of(const struct binder *binder, int64_t array,
+                       struct acc_array_argument argument) {
+  int64_t flags = binder->kernel->arrays[array].flags;
+  if (flags & ACC_SCRATCH)
+    return scratch_bytes(binder, array);
+  if (flags & ACC_PRINT_LOG)
+    return larger(binder->runtime->settings.print_buffer, (LOG_HEADER_WORDS + 1) * sizeof(int64_t));
+  if ((flags & ACC_REDUCED) && argument.bytes < 0) {
+    report_error(&binder->kernel->site,
+                 "the reduction of '%s' has a negative length; a subarray is [start:length]",
+                 binder->kernel->arrays[array].name);
+    runtime_abort(binder->runtime);
+  }
+  return flags & ACC_REDUCED ? argument.bytes : 0;
+}
+
+/* The rows are likely to lie as they did last time, and then the footprints are known already. */
+static void start_scalars(const struct kernel_record *record, const uint64_t *given,
+                          uint64_t *scalars) {
+  const struct acc_kernel *kernel = record->memo.kernel;
+  if (kernel->scalar_count)
+    memcpy(scalars, given, kernel->scalar_count * sizeof *scalars);
+  for (int64_t i = 0; i < kernel->array_count; i++)
+    if (kernel->arrays[i].flags & ACC_ROWS)
+      scalars[kernel->arrays[i].scalar] = record->scales[i];
+}
+
+void bind_arrays(struct runtime *runtime, struct kernel_record *record,
+                 const struct acc_bounds *bounds, const struct arguments *arguments,
                  struct bound_arrays *bound) {
+  const struct acc_kernel *kernel = record->memo.kernel;
   assert(kernel->array_count <= MAX_SLOTS);
+  start_scalars(record, arguments->scalars, bound->scalars);
+  struct binder binder; /* too large to zero at every launch */
+  binder.runtime = runtime;
+  binder.record = record;
+  binder.kernel = kernel;
+  binder.bounds = bounds;
+  binder.bound = bound;
+  binder.reaches = kernel_memo_reach(&record->memo, bounds, bound->scalars);
+  for (int64_t i = 0; i < kernel->array_count; i++)
+    binder.queries[i] = query_of(&binder, i, arguments->arrays[i]);
+  bound->implicit_count =
+      implicit_copy_in(runtime, binder.queries, kernel->array_count, bound->implicit);
+  while (!place_all(&binder))
+    ;
   bound->slot_count = 0;
   bound->overlap = false;
-  /* These come first, because another argument may point into one of them. */
   for (int64_t i = 0; i < kernel->array_count; i++) {
-    struct query query = query_of(kernel, i, arguments, reaches);
-    if (needs_implicit_copy(&runtime->table, &query))
-      bound->slots[slot_for(bound, map_implicitly(runtime, &query))].implicit = true;
-  }
-  for (int64_t i = 0; i < kernel->array_count; i++) {
-    struct query query = query_of(kernel, i, arguments, reaches);
-    bound->bindings[i] = bind_one(runtime, &query, !range_is_empty(reaches[i].written), bound);
+    bound->bindings[i] = bind_one(&binder, i);
+    bound->sizes[i] = size_of(&binder, i, arguments->arrays[i]);
   }
 }
 
 void unbind_arrays(struct runtime *runtime, const struct bound_arrays *bound) {
   for (const struct slot *slot = bound->slots; slot < bound->slots + bound->slot_count; slot++) {
-    if (!slot->implicit)
+    /* A row table is never written, and may be freed by the calls before its own. */
+    if (range_is_empty(slot->written))
       continue;
-    struct box whole = {.start = slot->mapping->host.start, .bytes = slot->mapping->layout->size};
-    if (slot->written)
-      transfer_from_device(runtime, slot->mapping, &whole);
-    mapping_destroy(runtime, slot->mapping);
+    block_forget_bytes(slot->block, slot->written);
+    if (!slot->follows_pointers)
+      block_forget_rows(runtime, slot->block, slot->written);
+  }
+  for (int i = 0; i < bound->implicit_count; i++) {
+    int slot = find_slot(bound, bound->implicit[i]->block);
+    implicit_copy_out(runtime, bound->implicit[i],
+                      slot < bound->slot_count && !range_is_empty(bound->slots[slot].written));
   }
 }

@@ -1,174 +1,214 @@
 #include "data/directives.h"
 
+#include "data/allocate.h"
+#include "data/attach.h"
 #include "data/mapping.h"
-#include "data/subarray.h"
-#include "data/transfer.h"
 
-#include <assert.h>
-
-#define FOR_EACH_CLAUSE(clause, directive)                                                         \
-  for (const struct acc_clause *(clause) = (directive)->clauses;                                   \
-       (clause) != (directive)->clauses + (directive)->clause_count; (clause)++)
-
-static _Noreturn void fail(struct runtime *runtime, const struct acc_directive *directive,
-                           const struct acc_clause *clause, const char *problem) {
-  char description[DESCRIPTION_BYTES];
-  subarray_describe(clause, description);
-  report_error(&directive->site, "%s %s", description, problem);
-  runtime_abort(runtime);
-}
-
-static void check_shapes(struct runtime *runtime, const struct acc_directive *directive,
-                         bool gaps_allowed) {
-  FOR_EACH_CLAUSE(clause, directive) {
-    enum subarray_state state = subarray_of(clause).state;
-    if (state == SUBARRAY_NEGATIVE)
-      fail(runtime, directive, clause, "has a negative length; a subarray is [start:length]");
-    if (state == SUBARRAY_TOO_LARGE)
-      fail(runtime, directive, clause, "is larger than any memory; check its start and length");
-    if (state == SUBARRAY_GAPPED && !gaps_allowed)
-      fail(runtime, directive, clause,
-           "is not contiguous, which only 'update' allows; name all of its inner dimensions");
-  }
-}
-
-/* The mapping that covers `host`, or null if none of it is present. */
-static struct mapping *find_whole(struct runtime *runtime, const struct acc_directive *directive,
-                                  const struct acc_clause *clause, struct range host) {
-  struct mapping *mapping = table_find(&runtime->table, host);
-  if (mapping && !range_covers(mapping->host, host)) {
-    char description[DESCRIPTION_BYTES];
-    subarray_describe(clause, description);
-    mapping_fail_partly(runtime, &directive->site, description, mapping, "narrow this one");
-  }
-  return mapping;
-}
-
-/* Whether a clause's bytes must be in the same mapping as `host`, which `first` began. */
-static bool joins(const struct table *table, const struct acc_clause *first, struct range host,
-                  const struct acc_clause *clause) {
-  struct range own = subarray_of(clause).hull;
-  bool adjoins = clause->base == first->base && (own.start == host.end || own.end == host.start);
-  return clause->kind != ACC_PRESENT && !range_is_empty(own) &&
-         (adjoins || range_overlaps(own, host)) && !table_find(table, own);
-}
-
-/* One mapping serves all of a directive's clauses that overlap, as copyin(a[0:n]) and
- * copyout(a[1:n]) do, whatever their order. */
-static struct mapping *create_joined(struct runtime *runtime, const struct acc_directive *directive,
-                                     const struct acc_clause *first) {
-  struct range host = subarray_of(first).hull;
-  const struct acc_clause *model = first;
-  for (bool grew = true; grew;) {
-    grew = false;
-    FOR_EACH_CLAUSE(clause, directive) {
-      if (!joins(&runtime->table, first, host, clause))
-        continue;
-      struct range own = subarray_of(clause).hull;
-      grew |= !range_covers(host, own);
-      if (!subarray_hint(model) && (subarray_hint(clause) || range_covers(own, host)))
-        model = clause;
-      host = range_hull(host, own);
-    }
-  }
-  return mapping_create(runtime, &directive->site, model, host);
-}
+#include <stdlib.h>
 
 static int64_t *count_of(struct mapping *mapping, enum lifetime lifetime) {
   return lifetime == STRUCTURED ? &mapping->structured : &mapping->dynamic;
 }
 
-static void enter_clause(struct runtime *runtime, const struct acc_directive *directive,
-                         const struct acc_clause *clause, enum lifetime lifetime) {
-  struct subarray subarray = subarray_of(clause);
-  if (subarray.state == SUBARRAY_EMPTY) {
-    if (lifetime == STRUCTURED)
-      table_add_empty(&runtime->table, address_of(clause->base));
+static void hold(struct table *table, struct section *section, enum lifetime lifetime) {
+  FOR_EACH_MAPPING(mapping, table, section->host) {
+    ++*count_of(mapping, lifetime);
+    mapping->latest_base = section->base;
+    mapping->named_by = table->directives;
+    mapping->in_rows |= section->level || section->has_pointers;
+  }
+  section->held = true;
+}
+
+static void note_vacancy(struct table *table, struct section *section, enum lifetime lifetime) {
+  section->vacant =
+      lifetime == STRUCTURED && !section->level && section->clause->kind != ACC_ATTACH;
+  if (section->vacant)
+    table_add_vacancy(table,
+                      (struct vacancy){section->base, section->clause->kind == ACC_NO_CREATE});
+}
+
+static void map_section(struct runtime *runtime, const struct acc_site *site,
+                        const struct sections *sections, struct section *section,
+                        enum lifetime lifetime) {
+  const struct acc_clause *clause = section->clause;
+  if ((clause->flags & ACC_IMPLICIT) && table_find(&runtime->table, section->host))
+    return;
+  bool is_present = section_is_present(runtime, site, section);
+  if (range_is_empty(section->host) || (!is_present && clause->kind == ACC_NO_CREATE)) {
+    note_vacancy(&runtime->table, section, lifetime);
     return;
   }
-  struct mapping *mapping = find_whole(runtime, directive, clause, subarray.hull);
-  if (!mapping && clause->kind == ACC_PRESENT)
-    fail(runtime, directive, clause,
-         "is not on the device; put it in an enclosing data region, or use 'copy' for 'present'");
-  if (!mapping)
-    mapping = create_joined(runtime, directive, clause);
-  ++*count_of(mapping, lifetime);
-  mapping->latest_base = address_of(clause->base);
-  mapping->named_by = runtime->table.directives;
-  if (mapping->made_by == runtime->table.directives &&
-      (clause->kind == ACC_COPY || clause->kind == ACC_COPYIN)) {
-    transfer_to_device(runtime, mapping, &subarray.box);
-    mapping->copied_in = true;
+  if (!is_present && clause->kind == ACC_PRESENT)
+    clause_fail(
+        runtime, site, clause,
+        "is not on the device; put it in an enclosing data region, or use 'copy' for 'present'");
+  if (!is_present)
+    allocate_section(runtime, site, sections, section);
+  hold(&runtime->table, section, lifetime);
+}
+
+/* Whether a mapping's part of a section travels. */
+typedef bool criterion(const struct table *table, const struct acc_clause *clause,
+                       const struct mapping *mapping);
+
+static bool needs_zeros(const struct table *table, const struct acc_clause *clause,
+                        const struct mapping *mapping) {
+  return (clause->flags & ACC_ZERO) && mapping->made_by == table->directives;
+}
+
+static bool needs_upload(const struct table *table, const struct acc_clause *clause,
+                         const struct mapping *mapping) {
+  return (clause->kind == ACC_COPY || clause->kind == ACC_COPYIN) &&
+         (mapping->made_by == table->directives || (clause->flags & ACC_ALWAYS_IN));
+}
+
+static bool is_released(const struct mapping *mapping) {
+  return mapping->kind == MAPPING_CLAUSE && !mapping->structured && !mapping->dynamic;
+}
+
+static bool needs_download(const struct table *table, const struct acc_clause *clause,
+                           const struct mapping *mapping) {
+  (void)table;
+  return (clause->kind == ACC_COPY || clause->kind == ACC_COPYOUT) &&
+         (is_released(mapping) || (clause->flags & ACC_ALWAYS_OUT));
+}
+
+static void ship_section(struct runtime *runtime, struct shipment *shipment,
+                         const struct section *section, criterion *wanted) {
+  FOR_EACH_MAPPING(mapping, &runtime->table, section->host) {
+    if (!mapping_is_on_host(mapping) ||
+        (wanted && !wanted(&runtime->table, section->clause, mapping)))
+      continue;
+    ship_around_pointers(runtime, shipment, mapping, section->host);
+    mapping->copied_in |= wanted == needs_upload;
   }
 }
 
-void directive_enter(struct runtime *runtime, const struct acc_directive *directive,
-                     enum lifetime lifetime) {
-  check_shapes(runtime, directive, false);
-  runtime->table.directives++;
-  /* `present` comes last, since another clause of the directive may be what makes it true. */
-  FOR_EACH_CLAUSE(clause, directive) {
-    if (clause->kind != ACC_PRESENT)
-      enter_clause(runtime, directive, clause, lifetime);
+/* One transfer a clause. The pointers to rows are attached, and never copied. */
+static void ship(struct runtime *runtime, const struct sections *sections, enum way way,
+                 criterion *wanted) {
+  struct shipment shipment = {.way = way, .is_data = way != ZERO_FILL};
+  FOR_EACH_SECTION(section, sections) {
+    if (!section->level)
+      shipment_send(runtime, &shipment);
+    if (section->held && !section->has_pointers)
+      ship_section(runtime, &shipment, section, wanted);
   }
-  FOR_EACH_CLAUSE(clause, directive) {
-    if (clause->kind == ACC_PRESENT)
-      enter_clause(runtime, directive, clause, lifetime);
-  }
+  shipment_send(runtime, &shipment);
 }
 
-static void release_clause(struct runtime *runtime, const struct acc_directive *directive,
-                           const struct acc_clause *clause, enum lifetime lifetime) {
-  struct subarray subarray = subarray_of(clause);
-  if (subarray.state == SUBARRAY_EMPTY) {
-    if (lifetime == STRUCTURED)
-      table_remove_empty(&runtime->table, address_of(clause->base));
-    return;
-  }
-  struct mapping *mapping = find_whole(runtime, directive, clause, subarray.hull);
-  assert(lifetime == DYNAMIC || (mapping && mapping->structured > 0));
-  if (!mapping)
-    return;
-  int64_t *count = count_of(mapping, lifetime);
-  *count = *count && !(directive->flags & ACC_FINALIZE) ? *count - 1 : 0;
-}
-
-/* The clause's mapping, if nothing refers to it any more. */
-static struct mapping *find_released(const struct table *table, const struct subarray *subarray) {
-  struct mapping *mapping = table_find(table, subarray->hull);
-  return mapping && !mapping->structured && !mapping->dynamic ? mapping : NULL;
-}
-
-/* In three passes, so that a copyout is made whichever of a variable's clauses comes last. */
-void directive_exit(struct runtime *runtime, const struct acc_directive *directive,
+void sections_enter(struct runtime *runtime, const struct acc_site *site, struct sections *sections,
                     enum lifetime lifetime) {
-  check_shapes(runtime, directive, false);
-  FOR_EACH_CLAUSE(clause, directive) { release_clause(runtime, directive, clause, lifetime); }
-  FOR_EACH_CLAUSE(clause, directive) {
-    struct subarray subarray = subarray_of(clause);
-    const struct mapping *mapping = find_released(&runtime->table, &subarray);
-    if (mapping && (clause->kind == ACC_COPY || clause->kind == ACC_COPYOUT))
-      transfer_from_device(runtime, mapping, &subarray.box);
+  runtime->table.directives++;
+  /* The others come last, since another clause may be what makes their data present. */
+  for (int allocates = 1; allocates >= 0; allocates--)
+    FOR_EACH_SECTION(section, sections) {
+      if (clause_allocates(section->clause) == allocates)
+        map_section(runtime, site, sections, section, lifetime);
+    }
+  ship(runtime, sections, ZERO_FILL, needs_zeros);
+  ship(runtime, sections, UPLOAD, needs_upload);
+  struct shipment pointers = {.way = UPLOAD};
+  FOR_EACH_SECTION(section, sections) {
+    section->attached = section->pointer &&
+                        attach_pointer(runtime, &pointers, section->pointer, section->host.start);
   }
-  FOR_EACH_CLAUSE(clause, directive) {
-    struct subarray subarray = subarray_of(clause);
-    struct mapping *mapping = find_released(&runtime->table, &subarray);
-    if (mapping)
+  shipment_send(runtime, &pointers);
+}
+
+static void release(struct table *table, const struct section *section, enum lifetime lifetime,
+                    bool finalize) {
+  FOR_EACH_MAPPING(mapping, table, section->host) {
+    int64_t *count = count_of(mapping, lifetime);
+    *count = *count && !finalize ? *count - 1 : 0;
+  }
+}
+
+static void destroy_released(struct runtime *runtime, struct range host) {
+  for (struct mapping *mapping; (mapping = table_find(&runtime->table, host));) {
+    host.start = mapping->host.end;
+    if (is_released(mapping))
       mapping_destroy(runtime, mapping);
   }
 }
 
-void directive_update(struct runtime *runtime, const struct acc_directive *directive) {
-  check_shapes(runtime, directive, true);
-  FOR_EACH_CLAUSE(clause, directive) {
-    struct subarray subarray = subarray_of(clause);
-    struct mapping *mapping = find_whole(runtime, directive, clause, subarray.hull);
-    if (mapping && clause->kind == ACC_UPDATE_DEVICE)
-      transfer_to_device(runtime, mapping, &subarray.box);
-    else if (mapping)
-      transfer_from_device(runtime, mapping, &subarray.box);
-    else if (subarray.state != SUBARRAY_EMPTY && !(directive->flags & ACC_IF_PRESENT))
-      fail(runtime, directive, clause,
-           "is not on the device; put it in an enclosing data region, or add 'if_present'");
+/* In passes, so that a copyout is made whichever of a variable's clauses comes last. */
+void sections_exit(struct runtime *runtime, const struct sections *sections, enum lifetime lifetime,
+                   bool finalize) {
+  struct shipment pointers = {.way = UPLOAD};
+  FOR_EACH_SECTION(section, sections) {
+    if (section->attached)
+      detach_pointer(runtime, section->level ? NULL : &pointers, section->pointer, finalize);
+    if (section->vacant)
+      table_remove_vacancy(&runtime->table, section->base);
+    if (section->held)
+      release(&runtime->table, section, lifetime, finalize);
   }
+  shipment_send(runtime, &pointers);
+  ship(runtime, sections, DOWNLOAD, needs_download);
+  FOR_EACH_SECTION(section, sections) {
+    if (section->held)
+      destroy_released(runtime, section->host);
+  }
+}
+
+static struct sections sections_of(struct runtime *runtime, const struct acc_directive *directive) {
+  struct sections sections = {0};
+  FOR_EACH_CLAUSE(clause, directive) {
+    clause_check(runtime, &directive->site, clause);
+    sections_add(&sections, clause, clause_last_level(clause));
+  }
+  return sections;
+}
+
+void directive_enter(struct runtime *runtime, const struct acc_directive *directive,
+                     enum lifetime lifetime) {
+  struct sections sections = sections_of(runtime, directive);
+  sections_enter(runtime, &directive->site, &sections, lifetime);
+  free(sections.items);
+}
+
+void directive_exit_data(struct runtime *runtime, const struct acc_directive *directive) {
+  struct sections sections = sections_of(runtime, directive);
+  FOR_EACH_SECTION(section, &sections) {
+    section->held = section_is_present(runtime, &directive->site, section);
+    section->attached = section->pointer;
+  }
+  sections_exit(runtime, &sections, DYNAMIC, directive->flags & ACC_FINALIZE);
+  free(sections.items);
+}
+
+static void check_update(struct runtime *runtime, const struct acc_directive *directive,
+                         const struct section *section) {
+  if (!section_is_present(runtime, &directive->site, section)) {
+    if (!range_is_empty(section->host) && !(directive->flags & ACC_IF_PRESENT))
+      clause_fail(
+          runtime, &directive->site, section->clause,
+          directive->site.line
+              ? "is not on the device; put it in an enclosing data region, or add 'if_present'"
+              : "is not on the device; call acc_copyin or acc_create first");
+  } else if (!mapping_is_on_host(table_find(&runtime->table, section->host))) {
+    clause_fail(runtime, &directive->site, section->clause,
+                "is at a device address; name the host's data, or use acc_memcpy_to_device or "
+                "acc_memcpy_from_device");
+  }
+}
+
+void directive_update(struct runtime *runtime, const struct acc_directive *directive) {
+  struct sections sections = sections_of(runtime, directive);
+  struct shipment shipment = {.is_data = true};
+  const struct acc_clause *clause = NULL;
+  FOR_EACH_SECTION(section, &sections) {
+    if (section->clause != clause)
+      shipment_send(runtime, &shipment);
+    clause = section->clause;
+    shipment.way = clause->kind == ACC_UPDATE_DEVICE ? UPLOAD : DOWNLOAD;
+    if (section->has_pointers)
+      continue;
+    check_update(runtime, directive, section);
+    ship_section(runtime, &shipment, section, NULL);
+  }
+  shipment_send(runtime, &shipment);
+  free(sections.items);
 }

@@ -87,7 +87,12 @@ void encode_run(struct command *command, const struct launch *launch,
   command_put(command, plan_number);
   command_put(command, bound->slot_count);
   for (int slot = 0; slot < bound->slot_count; slot++)
-    command_put(command, bound->slots[slot].mapping->number);
+    command_put(command, bound->slots[slot].block->number);
   command_put_bytes(command, launch->scalars,
                     launch->kernel->scalar_count * sizeof *launch->scalars);
+  for (int64_t i = 0; i < launch->kernel->array_count; i++)
+    if (launch->kernel->arrays[i].flags & PART_FLAGS) {
+      command_put_bytes(command, bound->sizes, launch->kernel->array_count * sizeof *bound->sizes);
+      return;
+    }
 }

@@ -26,6 +26,7 @@ struct kernel_record *kernel_record(struct kernel_table *table, const struct acc
       return record;
   struct kernel_record *record = add_record(table, bucket, &kernel->site, rank_count);
   record->memo = kernel_memo_new(kernel);
+  record->scales = allocate(kernel->array_count, sizeof *record->scales);
   return record;
 }
 
@@ -55,12 +56,15 @@ bool kernel_record_add_variant(struct kernel_record *record, uint64_t variant) {
 void kernel_record_count(struct kernel_record *record, const struct plan *plan, int rank_count) {
   for (int rank = 0; rank < rank_count; rank++)
     record->iterations[rank] += plan->shares[rank].count;
-  if (!plan->verdict.obstacle) {
+}
+
+void kernel_record_judge(struct kernel_record *record, struct verdict verdict) {
+  if (!verdict.obstacle) {
     record->split_launches++;
-  } else if (plan->verdict.obstacle != record->verdict.obstacle ||
-             plan->verdict.array != record->verdict.array) {
-    record->verdict = plan->verdict;
-    verdict_describe(plan->verdict, record->memo.kernel, record->not_split_because,
+  } else if (verdict.obstacle != record->verdict.obstacle ||
+             verdict.array != record->verdict.array || verdict.loop != record->verdict.loop) {
+    record->verdict = verdict;
+    verdict_describe(verdict, record->memo.kernel, record->not_split_because,
                      sizeof record->not_split_because);
   }
 }

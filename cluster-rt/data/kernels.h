@@ -9,7 +9,8 @@ enum { KERNEL_BUCKETS = 256, REASON_BYTES = 256 };
 struct kernel_record {
   struct kernel_record *next; /* in its bucket */
   struct kernel_memo memo;
-  int64_t number; /* by which the executors know it */
+  int64_t number;  /* by which the executors know it */
+  int64_t *scales; /* one an array: an ACC_ROWS array's at the last launch */
   bool sent;
   bool on_host;       /* then it has no memo */
   uint64_t *variants; /* a hash for each way that it has run on rank 0 */
@@ -39,7 +40,8 @@ struct kernel_record *kernel_record_on_host(struct kernel_table *table, const st
 /* Returns whether the variant is new to the record. */
 bool kernel_record_add_variant(struct kernel_record *record, uint64_t variant);
 
-/* Adds a launch that followed `plan` to the statistics. */
+/* These add to the statistics: the iterations of a plan, and whether a launch was split. */
 void kernel_record_count(struct kernel_record *record, const struct plan *plan, int rank_count);
+void kernel_record_judge(struct kernel_record *record, struct verdict verdict);
 
 #endif

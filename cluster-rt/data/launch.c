@@ -1,17 +1,37 @@
 #include "data/launch.h"
 
 #include "data/encode.h"
-#include "data/mapping.h"
-#include "data/results.h"
 #include "support/integers.h"
-#include "support/memory.h"
 
-#include <stdlib.h>
+#include <inttypes.h>
 
-static bool is_empty(const struct acc_kernel *kernel, const struct acc_bounds *bounds) {
-  for (int64_t i = 0; i < kernel->loop_count; i++)
-    if (bounds[i].count <= 0)
+/* The memory accesses that pay for a launch of their own. One work-item of a GPU is slow, so few
+ * do there. */
+enum { GPU_STEP_WORK = 1 << 9, CPU_STEP_WORK = 1 << 16 };
+
+/* One call of the program's, which may become many runs of its kernel. */
+struct job {
+  struct runtime *runtime;
+  struct kernel_record *record;
+  const struct arguments *arguments;
+  const struct bound_arrays *bound;
+  bool has_built;
+};
+
+/* A loop inside one that does not run may have any bounds. */
+static bool is_empty(struct runtime *runtime, const struct acc_kernel *kernel,
+                     const struct acc_bounds *bounds) {
+  for (int64_t i = 0; i < kernel->loop_count; i++) {
+    if (bounds[i].count < 0) {
+      report_error(&kernel->site,
+                   "the loop over '%s' never reaches its bound, since its step is %" PRId64
+                   "; correct the step or the condition",
+                   kernel->loops[i].index_name, bounds[i].step);
+      runtime_abort(runtime);
+    }
+    if (!bounds[i].count)
       return true;
+  }
   return false;
 }
 
@@ -35,7 +55,8 @@ static void send_plan(struct runtime *runtime, const struct kernel_record *recor
 /* Whether this process's driver may have to compile for the plan. */
 static bool needs_build(struct kernel_record *record, const struct bound_arrays *bound,
                         const struct plan *plan) {
-  uint64_t variant = hash_word(1, 2 * bound->overlap + (plan->shares[0].count > 0));
+  uint64_t variant =
+      hash_word(1 + plan->ordering.ordered, 2 * bound->overlap + (plan->shares[0].count > 0));
   for (int64_t i = 0; i < record->memo.kernel->array_count; i++) {
     int64_t slot = bound->bindings[i].slot;
     variant = hash_word(variant, slot >= 0 && plan->after[slot]->parts[0].window.pitch);
@@ -52,60 +73,96 @@ static _Noreturn void fail_too_late(struct runtime *runtime, const struct acc_si
 static void adopt_layouts(struct runtime *runtime, const struct acc_site *site,
                           const struct bound_arrays *bound, const struct plan *plan) {
   for (int slot = 0; slot < bound->slot_count; slot++) {
-    struct mapping *mapping = bound->slots[slot].mapping;
+    struct block *block = bound->slots[slot].block;
     if (plan->changes_windows)
-      mapping_charge(runtime, site, mapping, plan->after[slot]);
-    layout_release(&runtime->planner.layouts, mapping->layout);
-    mapping->layout = layout_retain(plan->after[slot]);
+      block_charge(runtime, site, block, plan->after[slot]);
+    layout_release(&runtime->planner.layouts, block->layout);
+    block->layout = layout_retain(plan->after[slot]);
   }
 }
 
-static void run(struct runtime *runtime, const struct launch *launch,
-                const struct bound_arrays *bound, struct planned planned, void *const *variables) {
-  int rank_count = runtime->planner.rank_count;
-  int64_t words = results_words(launch->kernel);
-  uint64_t *replies = words ? allocate(rank_count * words, sizeof *replies) : NULL;
-  encode_run(&runtime->command, launch, bound, planned.number, words * (int64_t)sizeof *replies);
-  for (int rank = rank_count - 1; rank >= 0; rank--)
-    if (planned.plan->involved[rank])
-      runtime_send(runtime, rank, NULL, replies ? replies + rank * words : NULL);
-  if (replies) {
-    runtime_wait(runtime);
-    results_apply(runtime, launch->kernel, planned.plan->shares, replies, variables);
-    free(replies);
+static void send_run(const struct job *job, const struct launch *launch, struct planned planned) {
+  struct runtime *runtime = job->runtime;
+  struct outcome *outcome =
+      results_expect(runtime, launch, planned.plan->shares, job->bound->sizes);
+  for (int rank = runtime->planner.rank_count - 1; rank >= 0; rank--) {
+    if (!planned.plan->involved[rank])
+      continue;
+    void *reply = results_reply(outcome, rank);
+    encode_run(&runtime->command, launch, job->bound, planned.number,
+               reply ? results_bytes(outcome) : 0);
+    runtime_send(runtime, rank, NULL, reply);
   }
+  runtime->has_launched = runtime->must_settle = true;
   runtime_check(runtime);
+  if (outcome)
+    results_collect(runtime, outcome, job->arguments, job->bound->sizes);
+}
+
+static void follow_plan(struct job *job, const struct launch *launch, struct planned planned) {
+  struct runtime *runtime = job->runtime;
+  bool builds = planned.is_new && needs_build(job->record, job->bound, planned.plan);
+  if (builds && runtime->compiler_is_gone)
+    fail_too_late(runtime, &launch->kernel->site);
+  if (planned.is_new)
+    send_plan(runtime, job->record, launch, job->bound->overlap, planned);
+  adopt_layouts(runtime, &launch->kernel->site, job->bound, planned.plan);
+  kernel_record_count(job->record, planned.plan, runtime->planner.rank_count);
+  runtime->bytes_between_ranks += planned.plan->transferred_bytes;
+  send_run(job, launch, planned);
+  if (builds) {
+    runtime_finish(runtime);
+    results_report(runtime);
+  }
+  job->has_built |= builds;
+}
+
+static struct verdict run(struct job *job, const struct acc_bounds *bounds);
+
+/* The launch counts as split if any of its steps is. */
+static struct verdict run_in_steps(struct job *job, const struct launch *launch, int loop,
+                                   struct verdict verdict) {
+  for (int64_t step = 0; step < launch->bounds[loop].count; step++) {
+    struct acc_bounds one[ACC_MAX_LOOPS];
+    share_bounds(launch, loop, (struct share){step, 1}, one);
+    if (!run(job, one).obstacle)
+      verdict.obstacle = OBSTACLE_NONE;
+  }
+  return verdict;
+}
+
+static struct verdict run(struct job *job, const struct acc_bounds *bounds) {
+  const struct bound_arrays *bound = job->bound;
+  struct layout *layouts[MAX_SLOTS];
+  for (int slot = 0; slot < bound->slot_count; slot++)
+    layouts[slot] = bound->slots[slot].block->layout;
+  struct launch launch = {.kernel = job->record->memo.kernel,
+                          .bounds = bounds,
+                          .scalars = bound->scalars,
+                          .bindings = bound->bindings,
+                          .slot_count = bound->slot_count,
+                          .layouts = layouts,
+                          .step_work = job->runtime->ranks[0].device.runs_as_gpu ? GPU_STEP_WORK
+                                                                                 : CPU_STEP_WORK};
+  struct planned planned = planner_plan(&job->runtime->planner, &job->record->memo, &launch);
+  if (planned.plan->ordering.stepped)
+    return run_in_steps(job, &launch, planned.plan->ordering.loop, planned.plan->verdict);
+  follow_plan(job, &launch, planned);
+  return planned.plan->verdict;
 }
 
 bool launch_kernel(struct runtime *runtime, const struct acc_kernel *kernel,
-                   const struct acc_bounds *bounds, const struct acc_array_argument *arrays,
-                   const uint64_t *scalars, void *const *variables) {
+                   const struct acc_bounds *bounds, const struct arguments *arguments) {
   struct kernel_record *record = kernel_record(&runtime->kernels, kernel, runtime->link.rank_count);
   record->launches++;
-  if (is_empty(kernel, bounds))
+  if (is_empty(runtime, kernel, bounds))
     return false;
   if (!record->sent)
     send_kernel(runtime, record);
-
   struct bound_arrays bound;
-  bind_arrays(runtime, kernel, arrays, kernel_memo_reach(&record->memo, bounds, scalars), &bound);
-  struct layout *layouts[MAX_SLOTS];
-  for (int slot = 0; slot < bound.slot_count; slot++)
-    layouts[slot] = bound.slots[slot].mapping->layout;
-  struct launch launch = {kernel, bounds, scalars, bound.bindings, bound.slot_count, layouts, 0};
-
-  struct planned planned = planner_plan(&runtime->planner, &record->memo, &launch);
-  bool builds = planned.is_new && needs_build(record, &bound, planned.plan);
-  if (builds && runtime->compiler_is_gone)
-    fail_too_late(runtime, &kernel->site);
-  if (planned.is_new)
-    send_plan(runtime, record, &launch, bound.overlap, planned);
-  adopt_layouts(runtime, &kernel->site, &bound, planned.plan);
-  kernel_record_count(record, planned.plan, runtime->planner.rank_count);
-  runtime->bytes_between_ranks += planned.plan->transferred_bytes;
-  run(runtime, &launch, &bound, planned, variables);
+  bind_arrays(runtime, record, bounds, arguments, &bound);
+  struct job job = {runtime, record, arguments, &bound, false};
+  kernel_record_judge(record, run(&job, bounds));
   unbind_arrays(runtime, &bound);
-  if (builds)
-    runtime_finish(runtime);
-  return builds;
+  return job.has_built;
 }

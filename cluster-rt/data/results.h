@@ -1,15 +1,31 @@
-/* What a launch brings back: failed checks and the ranks' parts of its reductions. */
+/* What a launch brings back: failed checks, the ranks' parts of its reductions, and its printing.
+ */
 #ifndef ACCCLUSTER_DATA_RESULTS_H
 #define ACCCLUSTER_DATA_RESULTS_H
 
 #include "data/runtime.h"
 
-/* The words that each rank replies; 0 if the kernel has nothing to bring back. */
-int64_t results_words(const struct acc_kernel *kernel);
+/* A launch's arguments, as the program passed them. */
+struct arguments {
+  const struct acc_array_argument *arrays;
+  const uint64_t *scalars;
+  void *const *variables;
+};
 
-/* `replies` has those words for every rank; only ranks with a share have filled them in. Ends the
- * job if a check failed, and otherwise combines each reduction with its variable. */
-void results_apply(struct runtime *runtime, const struct acc_kernel *kernel,
-                   const struct share *shares, const uint64_t *replies, void *const *variables);
+/* The replies of the ranks that have a share. Null if the kernel has nothing to bring back. `sizes`
+ * is as in COMMAND_RUN. */
+struct outcome *results_expect(const struct runtime *runtime, const struct launch *launch,
+                               const struct share *shares, const int64_t *sizes);
+int64_t results_bytes(const struct outcome *outcome);         /* of one reply; 0 for null */
+void *results_reply(const struct outcome *outcome, int rank); /* null for null */
+
+/* Call it once the launch has been sent. It queues the combining of each reduction with its
+ * variable, and takes the outcome over. */
+void results_collect(struct runtime *runtime, struct outcome *outcome,
+                     const struct arguments *arguments, const int64_t *sizes);
+
+/* For the launches that the link has completed, in order: prints what they print, and ends the job
+ * if a check failed. */
+void results_report(struct runtime *runtime);
 
 #endif

@@ -1,6 +1,6 @@
 #include "data/subarray.h"
 
-#include "data/table.h"
+#include "support/host.h"
 #include "support/integers.h"
 
 #include <assert.h>

@@ -10,7 +10,7 @@ size_t table_seek(const struct table *table, int64_t address) {
   size_t low = 0, high = table->count;
   while (low < high) {
     size_t middle = (low + high) / 2;
-    if (table->mappings[middle]->host.end <= address)
+    if (table_at(table, middle)->host.end <= address)
       low = middle + 1;
     else
       high = middle;
@@ -19,57 +19,80 @@ size_t table_seek(const struct table *table, int64_t address) {
 }
 
 struct mapping *table_find(const struct table *table, struct range host) {
+  if (range_is_empty(host))
+    return NULL;
   size_t i = table_seek(table, host.start);
-  return i < table->count && range_overlaps(table->mappings[i]->host, host) ? table->mappings[i]
-                                                                            : NULL;
+  return i < table->count && table_at(table, i)->host.start < host.end ? table_at(table, i) : NULL;
+}
+
+struct mapping *table_next(const struct table *table, const struct mapping *mapping,
+                           struct range host) {
+  return table_find(table, (struct range){mapping->host.end, host.end});
+}
+
+bool table_covers(const struct table *table, struct range host) {
+  const struct block *block = NULL;
+  int64_t reached = host.start;
+  FOR_EACH_MAPPING(mapping, table, host) {
+    if (mapping->host.start > reached || (block && mapping->block != block))
+      return false;
+    block = mapping->block;
+    reached = mapping->host.end;
+  }
+  return reached >= host.end;
+}
+
+static void move_gap(struct table *table, size_t to) {
+  struct mapping **all = table->mappings;
+  size_t spare = table->capacity - table->count;
+  if (to < table->gap)
+    memmove(all + to + spare, all + to, (table->gap - to) * sizeof *all);
+  else if (to > table->gap)
+    memmove(all + table->gap, all + table->gap + spare, (to - table->gap) * sizeof *all);
+  table->gap = to;
 }
 
 struct mapping *table_insert(struct table *table, struct range host) {
   assert(!range_is_empty(host) && !table_find(table, host));
   struct mapping *mapping = allocate(1, sizeof *mapping);
   mapping->host = host;
-  /* With none to spare, the numbers in use are exactly those below the count. */
-  mapping->number =
-      table->spare_count ? table->spare_numbers[--table->spare_count] : (int64_t)table->count;
-  size_t i = table_seek(table, host.start);
-  table->mappings =
-      reserve(table->mappings, &table->capacity, table->count + 1, sizeof *table->mappings);
-  memmove(table->mappings + i + 1, table->mappings + i,
-          (table->count++ - i) * sizeof *table->mappings);
-  return table->mappings[i] = mapping;
+  if (table->count == table->capacity) {
+    table->gap = table->count;
+    table->mappings =
+        reserve(table->mappings, &table->capacity, table->count + 1, sizeof *table->mappings);
+  }
+  move_gap(table, table_seek(table, host.start));
+  table->count++;
+  table->insertions++;
+  return table->mappings[table->gap++] = mapping;
 }
 
 void table_remove(struct table *table, struct mapping *mapping) {
   size_t i = table_seek(table, mapping->host.start);
-  assert(i < table->count && table->mappings[i] == mapping);
-  memmove(table->mappings + i, table->mappings + i + 1,
-          (--table->count - i) * sizeof *table->mappings);
-  table->spare_numbers = reserve(table->spare_numbers, &table->spare_capacity,
-                                 table->spare_count + 1, sizeof *table->spare_numbers);
-  table->spare_numbers[table->spare_count++] = mapping->number;
+  assert(i < table->count && table_at(table, i) == mapping);
+  move_gap(table, i);
+  table->count--;
+  table->row_changes += mapping->in_rows;
   free(mapping->description);
   free(mapping);
 }
 
-void table_add_empty(struct table *table, int64_t base) {
-  table->empty_bases = reserve(table->empty_bases, &table->empty_capacity, table->empty_count + 1,
-                               sizeof *table->empty_bases);
-  table->empty_bases[table->empty_count++] = base;
+void table_add_vacancy(struct table *table, struct vacancy vacancy) {
+  table->vacancies = reserve(table->vacancies, &table->vacancy_capacity, table->vacancy_count + 1,
+                             sizeof *table->vacancies);
+  table->vacancies[table->vacancy_count++] = vacancy;
 }
 
-static size_t find_empty(const struct table *table, int64_t base) {
-  size_t i = 0;
-  while (i < table->empty_count && table->empty_bases[i] != base)
-    i++;
-  return i;
+const struct vacancy *table_find_vacancy(const struct table *table, int64_t base) {
+  for (size_t i = table->vacancy_count; i-- > 0;)
+    if (table->vacancies[i].base == base)
+      return &table->vacancies[i];
+  return NULL;
 }
 
-void table_remove_empty(struct table *table, int64_t base) {
-  size_t i = find_empty(table, base);
-  assert(i < table->empty_count);
-  table->empty_bases[i] = table->empty_bases[--table->empty_count];
-}
-
-bool table_has_empty(const struct table *table, int64_t base) {
-  return find_empty(table, base) < table->empty_count;
+void table_remove_vacancy(struct table *table, int64_t base) {
+  const struct vacancy *vacancy = table_find_vacancy(table, base);
+  assert(vacancy);
+  size_t i = vacancy - table->vacancies;
+  memmove(table->vacancies + i, vacancy + 1, (--table->vacancy_count - i) * sizeof *vacancy);
 }

@@ -1,7 +1,6 @@
 #include "data/transfer.h"
 
 #include "data/mapping.h"
-#include "data/subarray.h"
 #include "support/integers.h"
 #include "support/memory.h"
 
@@ -9,185 +8,157 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The most in one command, which bounds the memory that packing and receiving take. */
-enum { CHUNK_BYTES = 32 << 20 };
-
-/* One rank's side of a transfer. */
-struct stream {
-  struct ranges rest;  /* offsets in the mapping */
-  size_t next;         /* the first of `rest` that is left */
-  struct ranges chunk; /* under way */
-  char *packed;        /* null if the chunk is one range, which travels from where it is */
+enum {
+  SNAPSHOT_BYTES = 64 << 10, /* an upload up to this size is copied at once, and needs no wait */
+  MIRROR_BYTES = 4096,
 };
 
-/* The host's side: offset x of the mapping is at `origin + x`. */
-struct job {
-  const struct mapping *mapping;
-  int64_t origin;
-  bool to_device;
-};
-
-static char *host_at(const struct job *job, int64_t offset) {
-  return (char *)(intptr_t)(job->origin + offset);
+void shipment_add(struct runtime *runtime, struct shipment *shipment, struct block *block,
+                  struct range offsets, int64_t host) {
+  if (range_is_empty(offsets))
+    return;
+  if (shipment->block != block)
+    shipment_send(runtime, shipment);
+  shipment->block = block;
+  segments_add(&shipment->segments, (struct segment){offsets, host});
 }
 
-/* Returns the chunk's bytes. */
-static int64_t take_chunk(struct stream *stream) {
-  int64_t bytes = 0;
-  stream->chunk.count = 0;
-  while (stream->next < stream->rest.count && bytes < CHUNK_BYTES) {
-    struct range *piece = &stream->rest.items[stream->next];
-    int64_t taken = smaller(piece->end - piece->start, CHUNK_BYTES - bytes);
-    ranges_append(&stream->chunk, (struct range){piece->start, piece->start + taken});
-    bytes += taken;
-    piece->start += taken;
-    stream->next += range_is_empty(*piece);
+static void drop_constants(struct segments *segments) {
+  size_t kept = 0;
+  for (size_t i = 0; i < segments->count; i++)
+    if (!host_is_constant(segments->items[i].host))
+      segments->items[kept++] = segments->items[i];
+  segments->count = kept;
+}
+
+static struct range host_hull(const struct segments *segments) {
+  struct range hull = {0};
+  for (const struct segment *item = segments->items; item < segments->items + segments->count;
+       item++)
+    hull = range_hull(hull, bytes_at(item->host, range_bytes(item->offsets)));
+  return hull;
+}
+
+/* Points the segments at a copy of their bytes, which it returns. */
+static char *snapshot(struct segments *segments, int64_t bytes) {
+  char *copy = allocate_raw(bytes), *next = copy;
+  for (struct segment *item = segments->items; item < segments->items + segments->count; item++) {
+    memcpy(next, pointer_to(item->host), range_bytes(item->offsets));
+    item->host = address_of(next);
+    next += range_bytes(item->offsets);
   }
-  return bytes;
+  return copy;
 }
 
-static void pack_or_unpack(const struct job *job, const struct stream *stream) {
-  char *packed = stream->packed;
-  for (size_t i = 0; i < stream->chunk.count; i++) {
-    struct range piece = stream->chunk.items[i];
-    if (job->to_device)
-      memcpy(packed, host_at(job, piece.start), piece.end - piece.start);
-    else
-      memcpy(host_at(job, piece.start), packed, piece.end - piece.start);
-    packed += piece.end - piece.start;
-  }
+static void start_mirror(struct block *block, struct range offsets) {
+  free(block->mirror);
+  block->mirror = allocate(range_bytes(offsets), 1);
+  block->mirrored = offsets;
 }
 
-/* Returns whether anything was left to send. */
-static bool start_chunk(struct runtime *runtime, const struct job *job, int rank,
-                        struct stream *stream) {
-  int64_t bytes = take_chunk(stream);
-  if (!bytes)
-    return false;
-  stream->packed = stream->chunk.count > 1 ? allocate_raw(bytes) : NULL;
-  char *data = stream->packed ? stream->packed : host_at(job, stream->chunk.items[0].start);
-  if (stream->packed && job->to_device)
-    pack_or_unpack(job, stream);
-  command_begin(&runtime->command, job->to_device ? COMMAND_WRITE : COMMAND_READ,
-                job->to_device ? bytes : 0, job->to_device ? 0 : bytes);
-  command_put(&runtime->command, job->mapping->number);
-  command_put_ranges(&runtime->command, &stream->chunk);
-  runtime_send(runtime, rank, data, data);
-  return true;
+/* A structure's pointers are then known without ever asking the device. */
+static void update_mirror(struct block *block, const struct segment *segment) {
+  if (range_bytes(segment->offsets) == block->layout->size && block->layout->size <= MIRROR_BYTES)
+    start_mirror(block, segment->offsets);
+  if (range_covers(block->mirrored, segment->offsets))
+    memcpy(block->mirror + (segment->offsets.start - block->mirrored.start),
+           pointer_to(segment->host), range_bytes(segment->offsets));
+  else
+    block_forget_bytes(block, segment->offsets);
 }
 
-static void end_chunk(const struct job *job, struct stream *stream) {
-  if (stream->packed && !job->to_device)
-    pack_or_unpack(job, stream);
-  free(stream->packed);
-  stream->packed = NULL;
-}
-
-/* All ranks move a chunk at the same time. */
-static void run_streams(struct runtime *runtime, const struct job *job, struct stream *streams) {
-  int rank_count = runtime->planner.rank_count;
-  for (;;) {
-    bool started = false;
-    for (int rank = rank_count - 1; rank >= 0; rank--)
-      started |= start_chunk(runtime, job, rank, &streams[rank]);
-    if (!started)
-      return;
-    runtime_wait(runtime);
-    for (int rank = 0; rank < rank_count; rank++)
-      end_chunk(job, &streams[rank]);
-  }
-}
-
-/* Consumes `sets`, which has one set a rank. */
-static struct traffic run_job(struct runtime *runtime, const struct job *job, struct ranges *sets) {
-  int rank_count = runtime->planner.rank_count;
-  struct traffic traffic = {0};
-  struct stream *streams = allocate(rank_count, sizeof *streams);
-  for (int rank = 0; rank < rank_count; rank++) {
-    streams[rank].rest = sets[rank];
-    traffic.bytes += ranges_bytes(&sets[rank]);
-    traffic.transfers += sets[rank].count > 0;
-  }
-  run_streams(runtime, job, streams);
-  for (int rank = 0; rank < rank_count; rank++) {
-    ranges_free(&streams[rank].rest);
-    ranges_free(&streams[rank].chunk);
-  }
-  free(streams);
-  free(sets);
+static struct traffic upload(struct runtime *runtime, struct shipment *shipment,
+                             const struct ranges *offsets, struct ranges *sets) {
+  struct block *block = shipment->block;
+  struct segments *segments = &shipment->segments;
+  char *copy = NULL;
+  if (shipment->way == UPLOAD && ranges_bytes(offsets) <= SNAPSHOT_BYTES &&
+      !runtime_will_write(runtime, host_hull(segments)))
+    copy = snapshot(segments, ranges_bytes(offsets));
+  else if (shipment->way == UPLOAD)
+    runtime_borrow(runtime, (struct range){0});
+  for (size_t i = 0; copy && i < segments->count; i++)
+    update_mirror(block, &segments->items[i]);
+  if (!copy)
+    block_forget_bytes(block, ranges_hull(offsets));
+  block_forget_rows(runtime, block, ranges_hull(offsets));
+  block->layout = layout_scatter(&runtime->planner.layouts, block->layout, offsets, sets);
+  struct traffic traffic = stream_all(runtime, shipment->way, block->number, segments, sets);
+  if (copy)
+    runtime->link.then(free, copy);
   return traffic;
 }
 
-static struct ranges offsets_of(const struct mapping *mapping, struct box host) {
-  assert(range_covers(mapping->host, box_hull(&host)));
-  bool exact = true;
-  host.start -= mapping->host.start;
-  return box_ranges(host, (struct range){0, mapping->layout->size}, INT64_MAX, &exact);
+static struct traffic download(struct runtime *runtime, const struct shipment *shipment,
+                               const struct ranges *offsets, struct ranges *sets) {
+  runtime_borrow(runtime, host_hull(&shipment->segments));
+  layout_sources(shipment->block->layout, offsets, 0, sets);
+  return stream_all(runtime, DOWNLOAD, shipment->block->number, &shipment->segments, sets);
 }
 
-static struct traffic scatter(struct runtime *runtime, struct mapping *mapping,
-                              const struct box *host, int64_t origin) {
-  struct ranges offsets = offsets_of(mapping, *host);
-  struct ranges *targets = allocate(runtime->planner.rank_count, sizeof *targets);
-  mapping->layout = layout_scatter(&runtime->planner.layouts, mapping->layout, &offsets, targets);
+static void send_segments(struct runtime *runtime, struct shipment *shipment) {
+  struct ranges offsets = segments_sort(&shipment->segments);
+  assert(range_covers((struct range){0, shipment->block->layout->size}, ranges_hull(&offsets)));
+  struct ranges *sets = allocate(runtime->planner.rank_count, sizeof *sets);
+  struct traffic traffic = shipment->way == DOWNLOAD ? download(runtime, shipment, &offsets, sets)
+                                                     : upload(runtime, shipment, &offsets, sets);
+  struct traffic *total = shipment->way == DOWNLOAD ? &runtime->from_device : &runtime->to_device;
+  if (shipment->is_data) {
+    total->bytes += traffic.bytes;
+    total->transfers += traffic.transfers;
+  }
+  free(sets);
   ranges_free(&offsets);
-  return run_job(runtime, &(struct job){mapping, origin, true}, targets);
 }
 
-static struct traffic gather(struct runtime *runtime, const struct mapping *mapping,
-                             const struct box *host, int64_t origin) {
-  struct ranges offsets = offsets_of(mapping, *host);
-  struct ranges *sources = allocate(runtime->planner.rank_count, sizeof *sources);
-  layout_sources(mapping->layout, &offsets, 0, sources);
-  ranges_free(&offsets);
-  return run_job(runtime, &(struct job){mapping, origin, false}, sources);
+void shipment_send(struct runtime *runtime, struct shipment *shipment) {
+  if (shipment->way == DOWNLOAD && shipment->is_data)
+    drop_constants(&shipment->segments);
+  if (shipment->segments.count)
+    send_segments(runtime, shipment);
+  free(shipment->segments.items);
+  shipment->segments = (struct segments){0};
+  shipment->block = NULL;
 }
 
-static void count(struct traffic *total, struct traffic traffic) {
-  total->bytes += traffic.bytes;
-  total->transfers += traffic.transfers;
+void transfer(struct runtime *runtime, enum way way, bool is_data, int64_t mapped, void *host,
+              int64_t bytes) {
+  struct shipment shipment = {.way = way, .is_data = is_data};
+  FOR_EACH_MAPPING(mapping, &runtime->table, bytes_at(mapped, bytes)) {
+    struct range own = range_intersection(mapping->host, bytes_at(mapped, bytes));
+    shipment_add(runtime, &shipment, mapping->block,
+                 bytes_at(mapping_offset(mapping, own.start), range_bytes(own)),
+                 address_of(host) + (own.start - mapped));
+  }
+  shipment_send(runtime, &shipment);
 }
 
-void transfer_to_device(struct runtime *runtime, struct mapping *mapping, const struct box *host) {
-  count(&runtime->to_device, scatter(runtime, mapping, host, mapping->host.start));
+const char *transfer_peek(struct runtime *runtime, struct block *block, struct range offsets) {
+  if (!range_covers(block->mirrored, offsets)) {
+    start_mirror(block,
+                 (struct range){offsets.start / MIRROR_BYTES * MIRROR_BYTES,
+                                smaller(round_up(offsets.end, MIRROR_BYTES), block->layout->size)});
+    struct shipment shipment = {.way = DOWNLOAD};
+    shipment_add(runtime, &shipment, block, block->mirrored, address_of(block->mirror));
+    shipment_send(runtime, &shipment);
+    runtime_settle(runtime);
+  }
+  return block->mirror + (offsets.start - block->mirrored.start);
 }
 
-void transfer_from_device(struct runtime *runtime, const struct mapping *mapping,
-                          const struct box *host) {
-  count(&runtime->from_device, gather(runtime, mapping, host, mapping->host.start));
-}
-
-/* The origin that puts the scalar's place in the mapping at `word`. */
-static int64_t origin_for(const struct mapping *mapping, const struct box *scalar,
-                          const uint64_t *word) {
-  return address_of(word) - (scalar->start - mapping->host.start);
-}
-
-uint64_t scalar_load(struct runtime *runtime, const struct acc_site *site, const char *name,
-                     const void *host, int64_t bytes) {
+uint64_t transfer_value(struct runtime *runtime, const struct acc_site *site, int64_t address,
+                        int64_t bytes) {
   assert(0 < bytes && bytes <= (int64_t)sizeof(uint64_t));
-  struct box box = {.start = address_of(host), .bytes = bytes};
+  const struct mapping *mapping = table_find(&runtime->table, bytes_at(address, bytes));
+  if (mapping && !range_covers(mapping->host, bytes_at(address, bytes)))
+    mapping_fail_partly(runtime, site, "a value that this directive reads", mapping, "remove it");
+  if (!mapping && runtime_will_write(runtime, bytes_at(address, bytes)))
+    runtime_settle(runtime);
   uint64_t value = 0;
-  const struct mapping *mapping = table_find(&runtime->table, box_hull(&box));
-  if (!mapping) {
-    memcpy(&value, host, bytes);
-    return value;
-  }
-  if (!range_covers(mapping->host, box_hull(&box))) {
-    char description[DESCRIPTION_BYTES] = "a value that this directive reads";
-    if (name)
-      snprintf(description, sizeof description, "'%s'", name);
-    mapping_fail_partly(runtime, site, description, mapping, "remove it");
-  }
-  gather(runtime, mapping, &box, origin_for(mapping, &box, &value));
+  memcpy(&value,
+         mapping ? transfer_peek(runtime, mapping->block,
+                                 bytes_at(mapping_offset(mapping, address), bytes))
+                 : pointer_to(address),
+         bytes);
   return value;
-}
-
-void scalar_store(struct runtime *runtime, void *host, int64_t bytes, uint64_t value) {
-  struct box box = {.start = address_of(host), .bytes = bytes};
-  struct mapping *mapping = table_find(&runtime->table, box_hull(&box));
-  if (mapping)
-    scatter(runtime, mapping, &box, origin_for(mapping, &box, &value));
-  else
-    memcpy(host, &value, bytes);
 }

@@ -1,20 +1,39 @@
-/* Copies between the program's memory and the ranks. Every call blocks. */
+/* Copies between host memory and the ranks. They are queued in order; the host memory is in use
+ * until runtime_settle or the like. */
 #ifndef ACCCLUSTER_DATA_TRANSFER_H
 #define ACCCLUSTER_DATA_TRANSFER_H
 
-#include "data/runtime.h"
-#include "support/box.h"
+#include "data/block.h"
+#include "data/stream.h"
 
-/* `host` is in addresses, and inside the mapping. Bytes that nobody has written on the device are
- * left as they are on the host. */
-void transfer_to_device(struct runtime *runtime, struct mapping *mapping, const struct box *host);
-void transfer_from_device(struct runtime *runtime, const struct mapping *mapping,
-                          const struct box *host);
+/* Pieces of one variable, which travel as one transfer as long as they are in one block. Set the
+ * first two fields and zero the rest. */
+struct shipment {
+  enum way way;
+  bool is_data; /* it is a copy of the program's data, which the statistics count */
+  struct block *block;
+  struct segments segments;
+};
 
-/* A scalar as device code sees it: the device's copy if it is present, otherwise the host's. These
- * are not copies of the program's data, so the statistics leave them out. */
-uint64_t scalar_load(struct runtime *runtime, const struct acc_site *site, const char *name,
-                     const void *host, int64_t bytes);
-void scalar_store(struct runtime *runtime, void *host, int64_t bytes, uint64_t value);
+/* `offsets` are in the block, and `host` is the address of the first of them in host memory. */
+void shipment_add(struct runtime *runtime, struct shipment *shipment, struct block *block,
+                  struct range offsets, int64_t host);
+
+/* Leaves it empty. A download leaves alone the bytes that nobody has written on the device, and
+ * the program's constants. */
+void shipment_send(struct runtime *runtime, struct shipment *shipment);
+
+/* One shipment of `bytes` between `host` and what the present addresses from `mapped` stand for. */
+void transfer(struct runtime *runtime, enum way way, bool is_data, int64_t mapped, void *host,
+              int64_t bytes);
+
+/* Some bytes of a block as the devices have them; undefined ones are 0. It may block. The result is
+ * valid until the block is next read or written. */
+const char *transfer_peek(struct runtime *runtime, struct block *block, struct range offsets);
+
+/* At most 8 bytes as device code sees them: the device's if they are present, otherwise the host's.
+ * It may block. */
+uint64_t transfer_value(struct runtime *runtime, const struct acc_site *site, int64_t address,
+                        int64_t bytes);
 
 #endif

@@ -1,10 +1,12 @@
-/* The link of a lone process: the caller runs each command itself, with no thread and no MPI. */
+/* The link of a lone process, with no MPI. The caller runs each command itself, unless it wants to
+ * go on meanwhile or earlier ones are still waiting: then the courier does. */
 #include "device/executor.h"
-#include "link/link.h"
+#include "link/courier.h"
 
 #include <assert.h>
 
 static struct executor *executor;
+static bool has_courier, in_background;
 
 static bool run_now(int rank, const struct command *command, const void *payload, void *reply) {
   assert(rank == 0);
@@ -12,11 +14,37 @@ static bool run_now(int rank, const struct command *command, const void *payload
 }
 
 /* A failure has been returned already, by the command that met it. */
-static bool wait_for_nothing(void) { return true; }
+static bool settle_nothing(void) { return true; }
 
-static void stop_nothing(void) {}
+static bool is_callers_turn(void) { return !in_background && courier_is_idle(); }
+
+static bool send_command(int rank, const struct command *command, const void *payload,
+                         void *reply) {
+  return (is_callers_turn() ? run_now : courier_send)(rank, command, payload, reply);
+}
+
+static uint64_t then(link_action *action, void *context) {
+  if (!is_callers_turn())
+    return courier_then(action, context);
+  if (action)
+    action(context);
+  return 0;
+}
+
+/* Without a thread, the work is still done, only sooner than asked. */
+static void set_background(bool wanted) {
+  if (wanted && !has_courier)
+    has_courier = courier_start((struct route){run_now, settle_nothing}) == 0;
+  in_background = wanted && has_courier;
+}
+
+static void stop(void) {
+  if (has_courier)
+    courier_stop(NULL);
+}
 
 struct link direct_link_start(int node_rank) {
   executor = executor_new(node_rank, NULL);
-  return (struct link){1, run_now, wait_for_nothing, stop_nothing};
+  return (struct link){
+      1, send_command, then, courier_has_reached, courier_wait_for, set_background, stop};
 }

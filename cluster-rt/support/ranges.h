@@ -18,6 +18,7 @@ struct ranges {
 };
 
 static inline bool range_is_empty(struct range range) { return range.start >= range.end; }
+static inline int64_t range_bytes(struct range range) { return range.end - range.start; }
 bool range_overlaps(struct range a, struct range b);
 bool range_covers(struct range outer, struct range inner);
 struct range range_intersection(struct range a, struct range b);

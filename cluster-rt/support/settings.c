@@ -68,6 +68,8 @@ static const struct variable variables[] = {
      .expected = "a device's number, counting from 0"},
     {"ACCCLUSTER_DEVICE_MEMORY", FIELD(device_memory), parse_size,
      .expected = "a size in bytes, or with K, M, G or T, such as 64M"},
+    {"ACCCLUSTER_PRINT_BUFFER", FIELD(print_buffer), parse_size,
+     .expected = "a size in bytes, or with K, M, G or T, such as 64M"},
     {"ACCCLUSTER_SCHEDULE", FIELD(schedule), parse_choice, .choices = {"auto", "cpu", "gpu"}},
     {"ACCCLUSTER_SPLIT", FIELD(split), parse_choice, .choices = {"auto", "always", "never"}},
     {"ACCCLUSTER_STATS", FIELD(stats), parse_text, .expected = "a path, or - for a table"},
@@ -114,9 +116,18 @@ static bool parse_entry(struct settings *settings, const char *entry, FILE *erro
 }
 
 bool settings_parse(struct settings *settings, char *const *environment, FILE *errors) {
-  *settings = (struct settings){.device_number = -1};
+  *settings = (struct settings){.device_number = -1, .print_buffer = 32 << 20};
   for (; environment && *environment; environment++)
     if (!parse_entry(settings, *environment, errors))
       return false;
   return true;
+}
+
+int64_t settings_device_type(const char *name) {
+  static const char prefix[] = "acc_device_", variable[] = "ACC_DEVICE_TYPE";
+  if (strncasecmp(name, prefix, strlen(prefix)) == 0)
+    name += strlen(prefix);
+  int64_t type = strcasecmp(name, "multicore") == 0 ? DEVICE_CPU : -1;
+  parse_choice(find_variable(variable, strlen(variable)), name, &type);
+  return type;
 }

@@ -24,11 +24,15 @@ struct settings {
   int64_t device_memory; /* bytes a rank; 0: all that the device has */
   int64_t schedule;      /* enum schedule_style */
   int64_t split;         /* enum split_mode */
+  int64_t print_buffer;  /* bytes for what one launch prints */
   const char *stats;     /* points into the environment; null: none */
 };
 
 /* Reads a null-terminated list of NAME=value. An empty value counts as unset. On a bad name or
  * value, prints one line to `errors` and returns false. */
 bool settings_parse(struct settings *settings, char *const *environment, FILE *errors);
+
+/* The enum device_type for a name in a device_type clause, or -1. */
+int64_t settings_device_type(const char *name);
 
 #endif

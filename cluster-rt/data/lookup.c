@@ -1,0 +1,143 @@
+/* A pointer alone does not identify a mapping: with a[1:n] it lies outside, and may lie inside a
+ * neighbour's. So the bytes that the kernel touches decide, and the pointer breaks ties. */
+#include "data/lookup.h"
+
+#include "data/mapping.h"
+#include "data/subarray.h"
+#include "support/integers.h"
+
+#include <inttypes.h>
+
+enum { NEIGHBOURS = 64 };
+
+/* How strongly the pointer suggests the mapping; 0 for not at all. */
+static int kinship(const struct mapping *mapping, const struct query *query) {
+  if (mapping->base == query->pointer || mapping->latest_base == query->pointer)
+    return 2;
+  return (mapping->host.start <= query->pointer && query->pointer < mapping->host.end) ||
+         range_overlaps(mapping->host, query->variable);
+}
+
+/* Of the mappings that overlap `where`, the closest kin, and of those the one named last. Kin lie
+ * near the pointer, so the search need not grow with the table. */
+static struct mapping *closest_kin(const struct table *table, const struct query *query,
+                                   struct range where) {
+  struct mapping *best = NULL;
+  int best_kinship = 0;
+  int64_t nearest =
+      (int64_t)table_seek(table, larger(where.start, smaller(query->pointer, where.end)));
+  int64_t end = smaller((int64_t)table->count, nearest + NEIGHBOURS);
+  for (int64_t i = larger((int64_t)table_seek(table, where.start), nearest - NEIGHBOURS);
+       i < end && table_at(table, i)->host.start < where.end; i++) {
+    struct mapping *mapping = table_at(table, i);
+    int own = kinship(mapping, query);
+    if (own > best_kinship || (best && own == best_kinship && mapping->named_by > best->named_by)) {
+      best = mapping;
+      best_kinship = own;
+    }
+  }
+  return best;
+}
+
+/* A pointer moved off its array, as a - 1 is, still has most of its reach in the mapping. */
+static struct mapping *holding_most_of(const struct table *table, struct range reach) {
+  int64_t middle = reach.start + (reach.end - reach.start) / 2;
+  struct mapping *mapping = table_find(table, (struct range){middle, middle + 1});
+  if (!mapping)
+    return NULL;
+  struct range common = range_intersection(mapping->host, reach);
+  return common.end - common.start >= (reach.end - reach.start) / 2 ? mapping : NULL;
+}
+
+struct mapping *lookup_mapping(const struct table *table, const struct query *query) {
+  struct mapping *mapping = NULL;
+  if (!range_is_empty(query->certain)) {
+    mapping = closest_kin(table, query, query->certain);
+    if (!mapping)
+      mapping = table_find(table, query->certain);
+  } else {
+    mapping = closest_kin(table, query, query->possible);
+    if (!mapping && range_is_empty(query->variable))
+      mapping = holding_most_of(table, query->possible);
+  }
+  /* A mapping of the same array that the launch misses: a guard may keep it from being used. */
+  return mapping ? mapping : closest_kin(table, query, (struct range){INT64_MIN, INT64_MAX});
+}
+
+static void describe(const struct query *query, char description[DESCRIPTION_BYTES]) {
+  int64_t element = larger(1, query->array->element_bytes);
+  int64_t first = divide_down(query->certain.start - query->pointer, element);
+  int64_t end = divide_up(query->certain.end - query->pointer, element);
+  if (range_is_empty(query->certain))
+    snprintf(description, DESCRIPTION_BYTES, "'%s'", query->array->name);
+  else
+    snprintf(description, DESCRIPTION_BYTES, "'%s[%" PRId64 ":%" PRId64 "]'", query->array->name,
+             first, end - first);
+}
+
+static _Noreturn void fail_absent(struct runtime *runtime, const struct query *query) {
+  char description[DESCRIPTION_BYTES];
+  describe(query, description);
+  if (query->array->flags & ACC_TARGET)
+    report_error(query->site,
+                 "%s leads to nothing on the device; name the pointer's subarray in a data clause "
+                 "too, as in copy(s, s.p[0:n])",
+                 description);
+  else
+    report_error(
+        query->site,
+        "%s is not on the device; name it in a data clause, such as copy(%s[0:n]), here or "
+        "on an enclosing data region",
+        description, query->array->name);
+  runtime_abort(runtime);
+}
+
+/* A null pointer or a zero-length subarray is no error as long as a guard may protect it. Nor is a
+ * structure's pointer to what the program does not need on the device. */
+static bool may_be_absent(const struct table *table, const struct query *query) {
+  bool is_optional = (query->array->flags & ACC_TARGET) && !query->unguarded;
+  return range_is_empty(query->certain) &&
+         (!query->pointer || is_optional || table_find_vacancy(table, query->pointer));
+}
+
+/* The mapping at `address`, if it continues `mapping` on the device as it does on the host. */
+static const struct mapping *continuation(const struct table *table, const struct mapping *mapping,
+                                          int64_t address) {
+  const struct mapping *other = table_find(table, bytes_at(address, 1));
+  return other && other->block == mapping->block &&
+                 mapping_offset(other, address) == mapping_offset(mapping, address)
+             ? other
+             : NULL;
+}
+
+/* Adjacent rows may also be used as one flat array. */
+static struct range span_of(const struct table *table, const struct mapping *mapping,
+                            struct range wanted) {
+  struct range span = mapping->host;
+  const struct mapping *other = NULL;
+  while (span.start > wanted.start && (other = continuation(table, mapping, span.start - 1)))
+    span.start = other->host.start;
+  while (span.end < wanted.end && (other = continuation(table, mapping, span.end)))
+    span.end = other->host.end;
+  return span;
+}
+
+struct place lookup_place(struct runtime *runtime, const struct query *query) {
+  const struct table *table = &runtime->table;
+  if (range_is_empty(query->possible))
+    return (struct place){0};
+  const struct mapping *mapping = lookup_mapping(table, query);
+  if (!mapping && may_be_absent(table, query))
+    return (struct place){0};
+  if (!mapping)
+    fail_absent(runtime, query);
+  struct range span =
+      mapping->block->references > 1 ? span_of(table, mapping, query->possible) : mapping->host;
+  if (!range_covers(span, query->certain)) {
+    char description[DESCRIPTION_BYTES];
+    describe(query, description);
+    mapping_fail_partly(runtime, query->site, description, mapping, "narrow this loop");
+  }
+  return (struct place){mapping->block, mapping_offset(mapping, query->pointer),
+                        bytes_at(mapping_offset(mapping, span.start), range_bytes(span)), false};
+}

@@ -1,0 +1,172 @@
+#include "data/stream.h"
+
+#include "support/integers.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The most in one command, which bounds the memory that packing and receiving take. */
+enum { CHUNK_BYTES = 32 << 20 };
+
+void segments_add(struct segments *segments, struct segment segment) {
+  struct segment *last = segments->count ? &segments->items[segments->count - 1] : NULL;
+  if (last && last->offsets.end == segment.offsets.start &&
+      last->host + range_bytes(last->offsets) == segment.host) {
+    last->offsets.end = segment.offsets.end;
+    return;
+  }
+  segments->items =
+      reserve(segments->items, &segments->capacity, segments->count + 1, sizeof *segments->items);
+  segments->items[segments->count++] = segment;
+}
+
+static int compare_offsets(const void *left, const void *right) {
+  const struct segment *a = left, *b = right;
+  return (a->offsets.start > b->offsets.start) - (a->offsets.start < b->offsets.start);
+}
+
+struct ranges segments_sort(struct segments *segments) {
+  qsort(segments->items, segments->count, sizeof *segments->items, compare_offsets);
+  struct ranges offsets = {0};
+  size_t kept = 0;
+  for (size_t i = 0; i < segments->count; i++) {
+    struct segment segment = segments->items[i];
+    int64_t repeated = larger(0, ranges_hull(&offsets).end - segment.offsets.start);
+    segment.offsets.start += repeated;
+    segment.host += repeated;
+    if (!range_is_empty(segment.offsets))
+      segments->items[kept++] = segment;
+    ranges_append(&offsets, segment.offsets);
+  }
+  segments->count = kept;
+  return offsets;
+}
+
+/* One rank's side of a transfer. */
+struct stream {
+  struct ranges rest;            /* offsets in the block */
+  size_t next;                   /* the first of `rest` that is left */
+  const struct segment *segment; /* none before this one holds any of those */
+};
+
+/* One command's bytes. The link's thread packs or unpacks them when their turn comes. */
+struct chunk {
+  enum way way;
+  struct segments pieces; /* their offsets are in `packed` */
+  char *packed;           /* null for one piece, which travels from where it is */
+};
+
+static void copy_pieces(const struct chunk *chunk) {
+  for (size_t i = 0; chunk->packed && i < chunk->pieces.count; i++) {
+    struct segment piece = chunk->pieces.items[i];
+    if (chunk->way == UPLOAD)
+      memcpy(chunk->packed + piece.offsets.start, pointer_to(piece.host),
+             range_bytes(piece.offsets));
+    else
+      memcpy(pointer_to(piece.host), chunk->packed + piece.offsets.start,
+             range_bytes(piece.offsets));
+  }
+}
+
+/* All ranks move a chunk at the same time. */
+struct round {
+  int count;
+  struct chunk chunks[];
+};
+
+static void pack_round(void *context) {
+  const struct round *round = context;
+  for (int rank = 0; rank < round->count; rank++)
+    copy_pieces(&round->chunks[rank]);
+}
+
+static void end_round(void *context) {
+  struct round *round = context;
+  for (struct chunk *chunk = round->chunks; chunk < round->chunks + round->count; chunk++) {
+    if (chunk->way == DOWNLOAD)
+      copy_pieces(chunk);
+    free(chunk->packed);
+    free(chunk->pieces.items);
+  }
+  free(round);
+}
+
+/* The caller owns the offsets that it returns. */
+static struct ranges take_chunk(struct stream *stream, struct chunk *chunk) {
+  struct ranges offsets = {0};
+  int64_t bytes = 0;
+  while (stream->next < stream->rest.count && bytes < CHUNK_BYTES) {
+    struct range *rest = &stream->rest.items[stream->next];
+    while (stream->segment->offsets.end <= rest->start)
+      stream->segment++;
+    int64_t taken = smaller(smaller(rest->end, stream->segment->offsets.end) - rest->start,
+                            CHUNK_BYTES - bytes);
+    int64_t host = stream->segment->host + (rest->start - stream->segment->offsets.start);
+    ranges_append(&offsets, bytes_at(rest->start, taken));
+    segments_add(&chunk->pieces, (struct segment){bytes_at(bytes, taken), host});
+    bytes += taken;
+    rest->start += taken;
+    stream->next += range_is_empty(*rest);
+  }
+  if (chunk->pieces.count > 1 && chunk->way != ZERO_FILL)
+    chunk->packed = allocate_raw(bytes);
+  return offsets;
+}
+
+static void send_chunk(struct runtime *runtime, int rank, int64_t block_number,
+                       const struct chunk *chunk, const struct ranges *offsets) {
+  static const enum command_kind kinds[] = {
+      [UPLOAD] = COMMAND_WRITE, [DOWNLOAD] = COMMAND_READ, [ZERO_FILL] = COMMAND_ZERO};
+  int64_t bytes = ranges_bytes(offsets);
+  char *data = chunk->packed ? chunk->packed : pointer_to(chunk->pieces.items[0].host);
+  command_begin(&runtime->command, kinds[chunk->way], chunk->way == UPLOAD ? bytes : 0,
+                chunk->way == DOWNLOAD ? bytes : 0);
+  command_put(&runtime->command, block_number);
+  command_put_ranges(&runtime->command, offsets);
+  runtime_send(runtime, rank, data, data);
+}
+
+/* Returns whether anything is left. */
+static bool send_round(struct runtime *runtime, enum way way, int64_t block_number,
+                       struct stream *streams) {
+  int rank_count = runtime->planner.rank_count;
+  struct round *round = allocate(1, sizeof *round + rank_count * sizeof *round->chunks);
+  struct ranges *offsets = allocate(rank_count, sizeof *offsets);
+  bool packs = false, is_left = false;
+  round->count = rank_count;
+  for (int rank = 0; rank < rank_count; rank++) {
+    round->chunks[rank].way = way;
+    offsets[rank] = take_chunk(&streams[rank], &round->chunks[rank]);
+    packs |= way == UPLOAD && round->chunks[rank].packed;
+    is_left |= streams[rank].next < streams[rank].rest.count;
+  }
+  if (packs)
+    runtime->link.then(pack_round, round);
+  for (int rank = rank_count - 1; rank >= 0; rank--) {
+    if (round->chunks[rank].pieces.count)
+      send_chunk(runtime, rank, block_number, &round->chunks[rank], &offsets[rank]);
+    ranges_free(&offsets[rank]);
+  }
+  runtime->link.then(end_round, round);
+  free(offsets);
+  return is_left;
+}
+
+struct traffic stream_all(struct runtime *runtime, enum way way, int64_t block_number,
+                          const struct segments *segments, struct ranges *sets) {
+  int rank_count = runtime->planner.rank_count;
+  struct traffic traffic = {0};
+  struct stream *streams = allocate(rank_count, sizeof *streams);
+  for (int rank = 0; rank < rank_count; rank++) {
+    streams[rank] = (struct stream){sets[rank], 0, segments->items};
+    traffic.bytes += ranges_bytes(&sets[rank]);
+    traffic.transfers += sets[rank].count > 0;
+  }
+  for (bool is_left = traffic.bytes; is_left;)
+    is_left = send_round(runtime, way, block_number, streams);
+  for (int rank = 0; rank < rank_count; rank++)
+    ranges_free(&sets[rank]);
+  free(streams);
+  return traffic;
+}
