@@ -24,9 +24,10 @@ void shipment_add(struct runtime *runtime, struct shipment *shipment, struct blo
 }
 
 static void drop_constants(struct segments *segments) {
+  const struct ranges *constants = host_constants();
   size_t kept = 0;
   for (size_t i = 0; i < segments->count; i++)
-    if (!host_is_constant(segments->items[i].host))
+    if (!ranges_contain(constants, segments->items[i].host))
       segments->items[kept++] = segments->items[i];
   segments->count = kept;
 }

@@ -14,8 +14,8 @@ static inline struct range bytes_at(int64_t address, int64_t bytes) {
 /* The pointer that is stored at `address`, aligned or not. */
 int64_t host_pointer_at(int64_t address);
 
-/* Whether the address is in the constants of the executable or of a library. */
-bool host_is_constant(int64_t address);
+/* Where the executable and its libraries keep their constants. Valid until the next call. */
+const struct ranges *host_constants(void);
 
 /* Whether the process has memory at the address. */
 bool host_has(int64_t address);

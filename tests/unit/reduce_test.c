@@ -23,12 +23,22 @@ TEST(a_logical_reduction_of_doubles_gives_a_double) {
   assert_int_equal(reduce(ACC_OR, ACC_DOUBLE, minus_zero, 0), 0);
 }
 
+TEST(arrays_combine_element_by_element) {
+  int8_t peaks[] = {-5, 3, 9};
+  reduce_array(ACC_MAX, ACC_INT8, peaks, (int8_t[]){-2, -4, 10}, 2);
+  assert_memory_equal(peaks, ((int8_t[]){-2, 3, 9}), sizeof peaks);
+  float turns[] = {0, 1, 2, 0};
+  reduce_array(ACC_PRODUCT, ACC_COMPLEX_FLOAT, turns, (float[]){0, 1, 1, 3}, sizeof turns);
+  assert_true(turns[0] == -1 && turns[1] == 0 && turns[2] == 2 && turns[3] == 6);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(signedness_decides_the_maximum),
       cmocka_unit_test(bytes_above_the_type_are_ignored),
       cmocka_unit_test(a_bool_stays_0_or_1),
       cmocka_unit_test(a_logical_reduction_of_doubles_gives_a_double),
+      cmocka_unit_test(arrays_combine_element_by_element),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
