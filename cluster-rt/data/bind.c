@@ -225,6 +225,7 @@ void bind_arrays(struct runtime *runtime, struct kernel_record *record,
     binder.queries[i] = query_of(&binder, i, arguments->arrays[i]);
   bound->implicit_count =
       implicit_copy_in(runtime, binder.queries, kernel->array_count, bound->implicit);
+  memset(binder.places, 0, kernel->array_count * sizeof *binder.places);
   while (!place_all(&binder))
     ;
   bound->slot_count = 0;

@@ -198,12 +198,10 @@ static void check_update(struct runtime *runtime, const struct acc_directive *di
 void directive_update(struct runtime *runtime, const struct acc_directive *directive) {
   struct sections sections = sections_of(runtime, directive);
   struct shipment shipment = {.is_data = true};
-  const struct acc_clause *clause = NULL;
   FOR_EACH_SECTION(section, &sections) {
-    if (section->clause != clause)
+    if (section != sections.items && section->clause != section[-1].clause)
       shipment_send(runtime, &shipment);
-    clause = section->clause;
-    shipment.way = clause->kind == ACC_UPDATE_DEVICE ? UPLOAD : DOWNLOAD;
+    shipment.way = section->clause->kind == ACC_UPDATE_DEVICE ? UPLOAD : DOWNLOAD;
     if (section->has_pointers)
       continue;
     check_update(runtime, directive, section);

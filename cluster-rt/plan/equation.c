@@ -42,6 +42,7 @@ static bool solve(struct search *search, int term, wide low, wide high) {
   high = wide_min(high, search->most[term]);
   if (low > high || term == search->equation->count)
     return low <= high;
+  assert(search->divisor[term] > 0);
   if (high / search->divisor[term] * search->divisor[term] < low)
     return false;
   wide coefficient = search->equation->terms[term].coefficient;
