@@ -5,6 +5,7 @@
 // RUN: %exits error %t guarded | %{check}=GUARDED
 // RUN: %exits error %t member | %{check}=MEMBER
 // RUN: %exits error %t rows | %{check}=ROWS
+// RUN: %exits error %t scratch | %{check}=SCRATCH
 // RUN: %exits error %t assert | %{check}=ASSERT
 // RUN: %exits error env ACCCLUSTER_SPLIT=always %mpiexec -n 3 %t assert | %{check}=ASSERT
 // RUN: %exits error env ACCCLUSTER_PRINT_BUFFER=1K %t print | %{check}=PRINT
@@ -50,6 +51,15 @@ static void misuse_kernels(int *values, int step) {
 #pragma acc parallel loop copyin(rows)
     for (int i = 0; i < 2; i++)
       rows[i][0] = 0;
+  } else if (is("scratch")) {
+    // SCRATCH: errors.c:[[@LINE+1]]: error: the size of the private array {{.*}} has no bound
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++) {
+      int own[((long)i << 40) + N];
+      for (int j = 0; j <= flags[i]; j++)
+        own[j] = j;
+      storage[i] = own[storage[i]];
+    }
   }
 }
 
