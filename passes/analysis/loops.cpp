@@ -170,7 +170,9 @@ bool Translator::isUnconditional(BasicBlock *block) const {
 }
 
 bool Translator::alwaysRuns(BasicBlock *block, Node offset) {
-  if (!isUnconditional(block))
+  // A hint may be wrong, and then its check should say so, before the runtime blames the mapping.
+  auto isAssumed = [&](Node part, const acc_node &) { return promises.contains(part); };
+  if (!isUnconditional(block) || (!promises.empty() && nodes.contains(offset, isAssumed)))
     return false;
   for (const Loop *loop = loops.getLoopFor(block); loop; loop = loop->getParentLoop()) {
     Node rounds = counter(loop, block);

@@ -68,7 +68,7 @@ Node Nodes::intern(acc_node node, const void *identity) {
 }
 
 Node Nodes::between(Node low, Node high, const void *identity) {
-  return low == high ? low : intern({ACC_OP_BETWEEN, low, high}, identity);
+  return intern({ACC_OP_BETWEEN, low, high}, identity);
 }
 
 Node Nodes::either(Node one, Node other, const void *identity) {

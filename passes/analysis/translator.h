@@ -25,7 +25,10 @@ public:
   }
 
   // From now on this subscript marker has that value, because the kernel checks it.
-  void assume(llvm::CallInst *subscript, Node node) { assumed[subscript] = node; }
+  void assume(llvm::CallInst *subscript, Node node) {
+    assumed[subscript] = node;
+    promises.insert(node);
+  }
 
   // Whether every iteration runs the block, in every round of the loops round it.
   bool isUnconditional(llvm::BasicBlock *block) const;
@@ -66,6 +69,7 @@ private:
   llvm::ScalarEvolution &evolution;
   llvm::DenseMap<std::pair<llvm::Value *, llvm::BasicBlock *>, Node> translated;
   llvm::DenseMap<llvm::CallInst *, Node> assumed;
+  llvm::DenseSet<Node> promises;
 };
 
 } // namespace acccluster

@@ -171,8 +171,6 @@ private:
     case OpenACCClauseKind::IfPresent:
       result.flags |= ACC_IF_PRESENT;
       return;
-    case OpenACCClauseKind::Bind:
-      return bind(cast<OpenACCBindClause>(clause));
     default:
       return loopSetting(clause);
     }
@@ -206,11 +204,6 @@ private:
       result.onHost = mutableExpr(clause->getConditionExpr());
     else
       result.onHost = unit.builder.integer(1);
-  }
-
-  void bind(const OpenACCBindClause *clause) {
-    result.binding = clause->isStringArgument() ? clause->getStringArgument()->getString()
-                                                : clause->getIdentifierArgument()->getName();
   }
 
   Section section(Expr *expression) const {

@@ -74,7 +74,6 @@ struct Clauses {
 
   std::vector<std::string> deviceTypes;
   clang::Expr *deviceNumber = nullptr, *defaultQueue = nullptr;
-  std::string binding;
 };
 
 // `directive` is the location of the directive's name. Reports what is wrong with the hints.

@@ -2,8 +2,8 @@
 
 #include "frontend/data.h"
 #include "frontend/directives.h"
+#include "frontend/routines.h"
 #include "frontend/uses.h"
-#include "markers.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclOpenACC.h"
@@ -37,15 +37,13 @@ public:
     return true;
   }
 
-  void HandleTranslationUnit(ASTContext &context) override {
+  void HandleTranslationUnit(ASTContext &) override {
     if (unit->failed())
       return;
-    for (Decl *declaration : context.getTranslationUnitDecl()->decls())
-      findRoutine(declaration);
     if (!declares.empty())
       define("acc.declare", [&](FunctionDecl *helper) { return declareBody(helper); });
-    if (!routines.empty())
-      define("acc.routines", [&](FunctionDecl *) { return routinesBody(); });
+    if (!unit->lifted.routines.empty())
+      define("acc.routines", [&](FunctionDecl *) { return markRoutines(*unit); });
   }
 
 private:
@@ -88,47 +86,6 @@ private:
     return code;
   }
 
-  void findRoutine(Decl *declaration) {
-    if (auto *named = dyn_cast<OpenACCRoutineDecl>(declaration)) {
-      auto *reference = dyn_cast<DeclRefExpr>(named->getFunctionReference()->IgnoreParenImpCasts());
-      if (auto *function =
-              dyn_cast_or_null<FunctionDecl>(reference ? reference->getDecl() : nullptr))
-        addRoutine(function, named->clauses());
-    } else if (auto *function = dyn_cast<FunctionDecl>(declaration)) {
-      for (const auto *attribute : function->specific_attrs<OpenACCRoutineDeclAttr>())
-        addRoutine(function, attribute->Clauses);
-    }
-  }
-
-  void addRoutine(FunctionDecl *function, ArrayRef<const OpenACCClause *> clauses) {
-    std::string binding = readClauses(*unit, clauses, function->getLocation()).binding;
-    std::string &known = routines[function->getMostRecentDecl()];
-    if (known.empty())
-      known = binding;
-  }
-
-  Statements routinesBody() {
-    Builder &b = unit->builder;
-    Statements code;
-    for (auto &[function, binding] : routines) {
-      b.location = function->getLocation();
-      Expr *bound = b.record({});
-      if (!binding.empty()) {
-        auto *target = unit->context.getTranslationUnitDecl()
-                           ->lookup(&unit->context.Idents.get(binding))
-                           .find_first<FunctionDecl>();
-        if (!target) {
-          unit->error(b.location, "this routine is bound to '" + binding +
-                                      "', which this file does not declare");
-          continue;
-        }
-        bound = b.reference(target);
-      }
-      code.push_back(b.call(marker::routine, unit->context.VoidTy, {b.reference(function), bound}));
-    }
-    return code;
-  }
-
   void define(StringRef name, llvm::function_ref<Statements(FunctionDecl *)> body) {
     Builder &b = unit->builder;
     const SourceManager &sources = unit->context.getSourceManager();
@@ -142,7 +99,6 @@ private:
   FrontendOptions options;
   std::optional<Unit> unit;
   std::vector<Clauses> declares;
-  llvm::MapVector<FunctionDecl *, std::string> routines;
 };
 
 } // namespace

@@ -134,6 +134,12 @@ private:
       return unit.error(section.location(),
                         "a device cannot reduce '" + extent.element.getAsString() +
                             "'; use integers, floats or doubles, of one type in a structure");
+    bool isBitwise = reduction.reducer >= ACC_BIT_AND && reduction.reducer <= ACC_BIT_XOR;
+    if ((isBitwise && *type >= ACC_FLOAT) ||
+        (reduction.reducer > ACC_PRODUCT && *type >= ACC_COMPLEX_FLOAT))
+      return unit.error(section.location(), "'" + spellingOf(reduction.reducer) +
+                                                "' cannot reduce '" + extent.element.getAsString() +
+                                                "'");
     Expr *detail = b.integer(marker::reductionDetail(reduction.reducer, *type));
     VarDecl *variable = section.variable();
     if (section.dimensions.empty() && variable->getType()->isRealType()) {

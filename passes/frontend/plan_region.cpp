@@ -2,7 +2,6 @@
 #include "frontend/flow.h"
 #include "frontend/host_code.h"
 #include "frontend/nest.h"
-#include "frontend/reductions.h"
 #include "frontend/sharing.h"
 
 using namespace clang;
@@ -193,20 +192,7 @@ private:
     launch.location = directive ? directive->location : loop->getBeginLoc();
     for (const NestLoop &merged : launch.loops)
       parallel.insert(merged.canonical.statement);
-    for (const ReductionClause &reduction : launch.reductions)
-      if (llvm::is_contained(launch.inferred, reduction.section.variable()))
-        unit.remark(loop->getBeginLoc(), "inferred reduction(" + spellingOf(reduction.reducer) +
-                                             ":" + reduction.section.variable()->getName() + ")");
-    for (auto [variable, sharing] : launch.written) {
-      IterationFlow flow = flowThrough(launch.body, variable);
-      if (sharing == Sharing::Private && flow.readsEarlierValue &&
-          !scope.addressed.contains(variable) &&
-          (flow.alwaysAssigns || inferReduction(unit.context, launch.body, variable)))
-        unit.warning(loop->getBeginLoc(),
-                     "'" + variable->getName() +
-                         "' is firstprivate, so each iteration starts from its value before the "
-                         "loop; add a reduction clause, or compute it from the index");
-    }
+    adviseOnScalars(unit, scope, region, launch);
   }
 
   void serial(Stmt *&slot) {

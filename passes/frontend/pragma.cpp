@@ -2,6 +2,7 @@
 
 #include "frontend/extension.h"
 #include "frontend/report.h"
+#include "frontend/routines.h"
 
 #include "clang/Lex/Pragma.h"
 #include "clang/Lex/Preprocessor.h"
@@ -25,9 +26,7 @@ public:
     isCompute = name == "parallel" || name == "serial" || name == "kernels";
     isLoop = name == "loop" || (isCompute && tokens.size() > 1 && wordOf(tokens[1]) == "loop");
     while (!tokens.empty()) {
-      size_t length = 1;
-      if (tokens.size() > 1 && tokens[1].isOneOf(tok::l_paren, tok::l_square))
-        length = closingBracket(tokens, 1) + 1;
+      size_t length = clauseLength(tokens);
       if (length > tokens.size()) {
         out.copy(tokens); // Clang reports the missing bracket.
         return;
@@ -35,8 +34,6 @@ public:
       clause(tokens.take_front(length));
       tokens = tokens.drop_front(length);
     }
-    if (name == "routine" && !hasLevel)
-      out.word("seq", location);
   }
 
 private:
@@ -44,8 +41,10 @@ private:
     StringRef word = wordOf(tokens[0]);
     bool hasList = tokens.size() > 2 && tokens[1].is(tok::l_paren);
     bool isLevel = word == "gang" || word == "worker" || word == "vector";
-    hasLevel |= isLevel || word == "seq";
-    if (tokens.size() == 1 && tokens[0].is(tok::comma))
+    // One compiler gives a size for each axis, as num_gangs[0](n). They are hints here.
+    bool isAxisSize = tokens.size() > 1 && tokens[1].is(tok::l_square) &&
+                      (word == "num_gangs" || word == "num_workers" || word == "vector_length");
+    if (isAxisSize || (tokens.size() == 1 && tokens[0].is(tok::comma)))
       return;
     if (isLoop && isLevel)
       level(word);
@@ -89,35 +88,45 @@ private:
     }
   }
 
+  static std::optional<acc_reducer> reducerOf(const Token &token) {
+    static const std::pair<tok::TokenKind, acc_reducer> signs[] = {
+        {tok::plus, ACC_SUM},    {tok::star, ACC_PRODUCT},  {tok::amp, ACC_BIT_AND},
+        {tok::pipe, ACC_BIT_OR}, {tok::caret, ACC_BIT_XOR}, {tok::ampamp, ACC_AND},
+        {tok::pipepipe, ACC_OR}};
+    for (auto [sign, reducer] : signs)
+      if (token.is(sign))
+        return reducer;
+    if (wordOf(token) == "max")
+      return ACC_MAX;
+    return wordOf(token) == "min" ? std::optional(ACC_MIN) : std::nullopt;
+  }
+
   void reduction(Tokens tokens) {
     SmallVector<Token, 16> clause(tokens);
     if (clause[2].is(tok::minus))
       clause[2].setKind(tok::plus);
-    if (!clause[2].isOneOf(tok::plus, tok::star) || clause[3].isNot(tok::colon) ||
-        llvm::none_of(splitTokens(tokens.drop_front(4).drop_back(), tok::comma),
-                      [&](Tokens variable) { return isComplex(variable); })) {
+    std::optional<acc_reducer> reducer = reducerOf(clause[2]);
+    if (!reducer || clause[3].isNot(tok::colon) ||
+        llvm::all_of(splitTokens(tokens.drop_front(4).drop_back(), tok::comma),
+                     [&](Tokens variable) { return isReal(variable); })) {
       liftHints(preprocessor, clause, lifted, out);
       return;
     }
-    // Clang refuses a complex reduction, but takes the same list as private.
-    lifted.reductions[clause[0].getLocation()] = clause[2].is(tok::plus) ? ACC_SUM : ACC_PRODUCT;
+    // Clang refuses complex numbers and arrays of arrays, but takes the same list as private.
+    lifted.reductions[clause[0].getLocation()] = *reducer;
     out.word("private", clause[0].getLocation());
     out.copy(clause[1]);
     out.copy(tokens.drop_front(4));
   }
 
-  bool isComplex(Tokens variable) {
+  // Or malformed, which Clang reports.
+  bool isReal(Tokens variable) {
     if (variable.empty() || variable[0].isNot(tok::identifier))
-      return false;
+      return true;
     const auto *found = dyn_cast_or_null<VarDecl>(
         sema.LookupSingleName(sema.getCurScope(), variable[0].getIdentifierInfo(),
                               variable[0].getLocation(), Sema::LookupOrdinaryName));
-    if (!found)
-      return false;
-    const Type *type = found->getType().getTypePtr();
-    while (type->getPointeeOrArrayElementType() != type)
-      type = type->getPointeeOrArrayElementType();
-    return type->isAnyComplexType();
+    return !found || found->getType()->isRealType();
   }
 
   Sema &sema;
@@ -126,7 +135,7 @@ private:
   TokenWriter &out;
   StringRef name;
   SourceLocation location;
-  bool isCompute = false, isLoop = false, hasLevel = false;
+  bool isCompute = false, isLoop = false;
 };
 
 class Handler : public PragmaHandler {
@@ -138,6 +147,9 @@ public:
     Token token;
     for (preprocessor.Lex(token); !token.isOneOf(tok::eod, tok::eof); preprocessor.Lex(token))
       tokens.push_back(token);
+
+    if (liftRoutine(tokens, lifted))
+      return;
 
     TokenWriter out(preprocessor);
     out.punctuation(tok::annot_pragma_openacc, introducer.Loc);

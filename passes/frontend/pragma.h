@@ -34,12 +34,19 @@ struct Levels {
   bool belowGang = false;
 };
 
+struct RoutineDirective {
+  clang::SourceLocation location;
+  std::string name; // empty: it is about the next declaration
+  std::string binding;
+};
+
 // What the handler took out of the token stream, by the location that the AST keeps.
 struct Lifted {
   llvm::DenseMap<clang::SourceLocation, acc_hint> hints; // by a subarray's `]`
   llvm::DenseMap<clang::SourceLocation, llvm::SmallVector<PatternShape, 2>> patterns; // by clause
   llvm::DenseMap<clang::SourceLocation, acc_reducer> reductions; // by a clause turned to private
   llvm::DenseMap<clang::SourceLocation, Levels> levels;          // by the directive's name
+  std::vector<RoutineDirective> routines;
 };
 
 // Replaces the parser's handler. `lifted` must outlive the parse.

@@ -10,4 +10,7 @@ namespace acccluster {
 std::string shareVariables(Unit &unit, const Scope &scope, const Region &region, clang::Stmt *whole,
                            Launch &launch);
 
+// Reports inferred reductions, and warns of scalars that will not behave as in the serial program.
+void adviseOnScalars(Unit &unit, const Scope &scope, const Region &region, const Launch &launch);
+
 } // namespace acccluster

@@ -25,6 +25,14 @@ size_t closingBracket(Tokens tokens, size_t open) {
   return tokens.size();
 }
 
+size_t clauseLength(Tokens tokens) {
+  size_t length = 1;
+  for (tok::TokenKind bracket : {tok::l_square, tok::l_paren})
+    if (length < tokens.size() && tokens[length].is(bracket))
+      length = closingBracket(tokens, length) + 1;
+  return length;
+}
+
 SmallVector<Tokens, 4> splitTokens(Tokens tokens, tok::TokenKind separator) {
   SmallVector<Tokens, 4> parts;
   int depth = 0, questions = 0;

@@ -19,6 +19,9 @@ llvm::StringRef wordOf(const clang::Token &token);
 // The index of the bracket that closes the one at `open`, or tokens.size().
 size_t closingBracket(Tokens tokens, size_t open);
 
+// The first token with the brackets that follow it; more than tokens.size() if one is not closed.
+size_t clauseLength(Tokens tokens);
+
 // Splits at each separator outside brackets. The colon of a `?:` does not separate.
 llvm::SmallVector<Tokens, 4> splitTokens(Tokens tokens, clang::tok::TokenKind separator);
 

@@ -34,7 +34,7 @@ std::string identityOf(int64_t reducer, int64_t type) {
   case ACC_MIN:
     return type >= ACC_FLOAT ? "INFINITY" : type == ACC_BOOL ? "1" : upper + "_MAX";
   default:
-    return "0";
+    return reducer == ACC_SUM && type >= ACC_FLOAT ? "-0.0f" : "0";
   }
 }
 

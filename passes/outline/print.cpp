@@ -23,6 +23,13 @@ std::string conversionsOf(StringRef format) {
   return conversions;
 }
 
+size_t logArray(Kernel &kernel) {
+  for (auto [number, array] : enumerate(kernel.arrays))
+    if (array.flags & ACC_PRINT_LOG)
+      return number;
+  return kernel.addArray("printf", {0, nullptr, nullptr, ACC_PRINT_LOG});
+}
+
 class PrintLowering {
 public:
   PrintLowering(Kernel &kernel, CallInst *call) : kernel(kernel), call(call), b(call) {}
@@ -34,8 +41,8 @@ public:
       return kernel.error(call, "a device cannot print this format with these arguments");
     if (!call->use_empty())
       return kernel.error(call, "a device prints later, so it cannot tell what printf returns");
-    size_t log = logArray();
-    SmallVector<Value *> words{kernel.array(log), formatNumber(format, conversions.size())};
+    SmallVector<Value *> words{kernel.array(logArray(kernel)),
+                               formatNumber(format, conversions.size())};
     for (size_t loop = 0; loop < kernel.loops.size(); loop++)
       words.push_back(b.CreateSExt(kernel.index(loop), b.getInt64Ty()));
     for (auto [conversion, argument] : zip(conversions, arguments))
@@ -46,13 +53,6 @@ public:
   }
 
 private:
-  size_t logArray() {
-    for (auto [number, array] : enumerate(kernel.arrays))
-      if (array.flags & ACC_PRINT_LOG)
-        return number;
-    return kernel.addArray("printf", {0, nullptr, nullptr, ACC_PRINT_LOG});
-  }
-
   Value *formatNumber(StringRef text, size_t argumentCount) {
     kernel.formats.push_back({text.str(), int64_t(argumentCount)});
     return b.getInt64(kernel.formats.size() - 1);
@@ -91,7 +91,10 @@ private:
   DenseMap<Value *, Value *> texts;
 };
 
-bool isStandardOutput(Value *stream) {
+// The kernel's own text passes it as an argument, and a called function loads it.
+bool isStandardOutput(const Kernel &kernel, Value *stream) {
+  if (std::optional<size_t> array = kernel.numberOf(stream, Parameter::Array))
+    return kernel.arrayName(*array) == "stdout";
   auto *load = dyn_cast<LoadInst>(stream);
   return load && load->getPointerOperand()->getName() == "stdout";
 }
@@ -99,15 +102,16 @@ bool isStandardOutput(Value *stream) {
 } // namespace
 
 bool lowerPrintCall(Kernel &kernel, CallInst *call, StringRef name) {
+  if (!is_contained({"printf", "fprintf", "puts", "putchar"}, name) || call->arg_empty())
+    return false;
+  logArray(kernel); // Adding it replaces the kernel's arguments, which may be among the operands.
   SmallVector<Value *> operands(call->args());
   ArrayRef<Value *> arguments = operands;
   if (name == "puts" || name == "putchar") {
     PrintLowering(kernel, call).lower(name == "puts" ? "%s\n" : "%c", arguments);
     return true;
   }
-  if ((name != "printf" && name != "fprintf") || arguments.empty())
-    return false;
-  if (name == "fprintf" && !isStandardOutput(arguments.consume_front())) {
+  if (name == "fprintf" && !isStandardOutput(kernel, arguments.consume_front())) {
     kernel.error(call, "a device prints only to stdout");
     return true;
   }

@@ -53,7 +53,8 @@ Routines findRoutines(Module &module) {
   for (CallInst *call : callsTo(module, marker::routine)) {
     auto *function = cast<Function>(call->getArgOperand(marker::RoutineFunction));
     auto *binding = dyn_cast<Function>(call->getArgOperand(marker::RoutineBinding));
-    routines[function] = binding ? binding : function;
+    if (binding || !routines.contains(function))
+      routines[function] = binding ? binding : function;
   }
   return routines;
 }

@@ -46,7 +46,7 @@ void conditional(long n, const double *a, double *b, const long *index) {
 
 // CHECK: kernel at line [[@LINE+4]]
 // CHECK: reads 8 bytes of a at ((i + between(-2, 3)) * 8)
-// CHECK: writes 8 bytes of b at (i * 8)
+// CHECK: maybe writes 8 bytes of b at ((i + between(0, 0)) * 8)
 void hinted(long n, const double *a, double *b, const long *index) {
 #pragma acc parallel loop copyout(b[0:n{partition}]) in_pattern(a[-2:3])
   for (long i = 0; i < n; i++)

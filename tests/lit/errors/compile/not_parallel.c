@@ -23,6 +23,21 @@ void f(int n, double *a, double (*m)[n], double (*c)[n]) {
     position = position + 2;
   }
 
+  int kept = 0, where = -1;
+  double top = 0, scale = 1;
+// CHECK-DAG: :[[@LINE+4]]:3: warning: 'kept' is firstprivate, so each iteration starts
+// CHECK-DAG: :[[@LINE+3]]:3: warning: 'where' is firstprivate, so what the loop writes to it is lost
+// CHECK-DAG: :[[@LINE+1]]:58: warning: the loop updates 'scale' with '*', not '+'
+#pragma acc parallel loop reduction(max:top) reduction(+:scale)
+  for (int i = 0; i < n; i++) {
+    if (a[i] > 0)
+      m[0][kept++] = a[i];
+    if (a[i] > top)
+      top = a[i], where = i;
+    scale *= 2;
+  }
+  a[where] = top * scale;
+
 // CHECK: :[[@LINE+2]]:3: warning: this loop is marked parallel, but one iteration reads what another writes in 'a'
 #pragma acc parallel loop
   for (int i = 1; i < n; i++)

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(user C)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+add_library(routines STATIC routines.c blend.c)
+add_executable(program ../routines.c)
+target_link_libraries(program routines m)
