@@ -11,6 +11,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 add_library(acccluster-core STATIC
   support/box.c support/format.c support/host.c support/memory.c support/print.c support/ranges.c
   support/reduce.c support/reserved.c support/settings.c support/window.c
+  plan/cases.c
   plan/demand.c plan/dependence.c plan/equation.c plan/fit.c plan/footprint.c plan/form.c
   plan/layout.c plan/ordering.c plan/plan.c plan/planner.c plan/shares.c plan/split.c
   data/subarray.c data/table.c

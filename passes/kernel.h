@@ -116,6 +116,7 @@ public:
 
   Nodes nodes;
   std::vector<acc_access> accesses;
+  std::vector<acc_load> loads;
 
 private:
   unsigned addParameter(Parameter parameter, llvm::Type *type);

@@ -155,10 +155,12 @@ static _Noreturn void fail_check(struct runtime *runtime, const struct acc_kerne
   if (!check->array)
     report_error(&site, "%s", check->hint);
   else
-    report_error(
-        &site, "iteration %" PRId64 " %s '%s' at subscript %" PRId64 ", outside its hint %s; %s",
-        (int64_t)header[2], check->is_write ? "writes" : "reads", check->array, (int64_t)header[1],
-        check->hint, check->is_write ? "remove the hint" : "widen the hint or remove it");
+    report_error(&site,
+                 "this %s '%s' at subscript %" PRId64 ", %+" PRId64
+                 " from the iteration's own part at %" PRId64 " and outside %s; %s",
+                 check->is_write ? "writes" : "reads", check->array, (int64_t)header[1],
+                 (int64_t)(header[1] - header[2]), (int64_t)header[2], check->hint,
+                 check->is_write ? "remove the hint" : "widen the hint or remove it");
   runtime_abort(runtime);
 }
 

@@ -29,7 +29,7 @@ static void add_access(struct use *use, const struct launch *launch, const struc
   bool certain = false;
   struct ranges touched =
       binding->blind ? ranges_of(extent)
-                     : footprint_ranges(forms, access, binding->offset, extent,
+                     : footprint_ranges(launch->kernel, forms, access, binding->offset, extent,
                                         useful_pieces(launch->layouts[binding->slot]), &certain);
   if (access->flags & ACC_WRITES)
     ranges_add(&use->writes, &touched);

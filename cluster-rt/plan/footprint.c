@@ -56,22 +56,6 @@ static bool is_certain(const struct form *form, const struct acc_access *access)
   return form->state == FORM_KNOWN && form->exact && (access->flags & ACC_ALWAYS);
 }
 
-struct ranges footprint_ranges(const struct form *forms, const struct acc_access *access,
-                               int64_t pointer, struct range limit, int64_t max_pieces,
-                               bool *certain) {
-  const struct form *form = &forms[access->offset];
-  *certain = is_certain(form, access);
-  if (form->state == FORM_NEVER || access->bytes <= 0)
-    return (struct ranges){0};
-  if (form->state == FORM_UNKNOWN)
-    return ranges_of(limit);
-  struct box box = {pointer + form->low, access->bytes, form->term_count, {{0}}};
-  for (int i = 0; i < form->term_count; i++)
-    box.axes[i] =
-        (struct box_axis){magnitude(form->terms[i].coefficient), form->terms[i].extent + 1};
-  return box_ranges(box, limit, max_pieces, certain);
-}
-
 static struct range node_values(const struct form *forms, const struct acc_array *array) {
   if (!(array->flags & (ACC_TARGET | ACC_SCRATCH)) || forms[array->node].state == FORM_NEVER)
     return (struct range){0};

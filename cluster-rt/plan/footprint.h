@@ -18,9 +18,9 @@ struct form *footprint_evaluate(const struct acc_kernel *kernel, const struct ac
 
 /* The bytes in `limit` that the access may touch, when its array's pointer is at `pointer`.
  * *certain tells whether it touches all of them for sure. The caller owns the result. */
-struct ranges footprint_ranges(const struct form *forms, const struct acc_access *access,
-                               int64_t pointer, struct range limit, int64_t max_pieces,
-                               bool *certain);
+struct ranges footprint_ranges(const struct acc_kernel *kernel, const struct form *forms,
+                               const struct acc_access *access, int64_t pointer, struct range limit,
+                               int64_t max_pieces, bool *certain);
 
 /* How far a launch goes from one array argument's pointer, before any mapping clamps it. */
 struct reach {

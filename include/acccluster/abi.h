@@ -150,6 +150,7 @@ enum acc_operation {
   ACC_OP_MAXIMUM,   /* the larger of a and b */
   ACC_OP_SIGNED,    /* node a wrapped into a signed integer of b bits (b is the number) */
   ACC_OP_UNSIGNED,  /* node a wrapped into an unsigned integer of b bits (b is the number) */
+  ACC_OP_WHEN,      /* b if a >= 0; otherwise it has no value, and its accesses do not happen */
 };
 
 struct acc_node {
@@ -207,6 +208,10 @@ enum acc_array_flag {
   /* Like scratch, with the size of the program's argument. Each work-item fills its part with a
    * partial reduction, and the runtime combines them all into the argument, wherever it is. */
   ACC_REDUCED = 128,
+
+  /* An ordinary array whose every access is an atomic update of one element, with its `reducer`
+   * and `type`, whose result is not used. Ranks may update separate copies, to be combined. */
+  ACC_COMMUTATIVE = 256,
 };
 
 struct acc_array {
@@ -214,7 +219,7 @@ struct acc_array {
   int64_t flags;                /* enum acc_array_flag */
   int64_t element_bytes;        /* for messages */
   int64_t parent, node, scalar; /* see the flags; a parent comes before its children */
-  int64_t reducer, type;        /* for ACC_REDUCED: enum acc_reducer and enum acc_type */
+  int64_t reducer, type;        /* see the flags: enum acc_reducer and enum acc_type */
 };
 
 enum acc_type {
@@ -278,6 +283,14 @@ enum acc_loop_flag {
   ACC_SERIAL = 2, /* the kernel has no parallel loop; this one stands in, with one iteration */
 };
 
+/* An integer that footprints use, and that the kernel loads from an array that it does not write,
+ * such as a row length in a structure. The runtime sets scalar `scalar` to it, sign-extended, or to
+ * 0 if it cannot be read. Node `node`, its offset, uses only constants and the program's scalars.
+ */
+struct acc_load {
+  int64_t array, node, bytes, scalar;
+};
+
 struct acc_format {
   const char *text;
   int64_t argument_count;
@@ -336,6 +349,8 @@ struct acc_kernel {
   const struct acc_check *checks;
   int64_t format_count;
   const struct acc_format *formats;
+  int64_t load_count;
+  const struct acc_load *loads;
 };
 
 /* The loop's source index takes `count` values: first, first + step, and so on. A negative count

@@ -42,6 +42,9 @@ public:
     list<acc_format>(fields, kernel.formats, [&](const KernelFormat &format) -> Fields {
       return {text(format.text), word(format.argumentCount)};
     });
+    list<acc_load>(fields, kernel.loads, [&](const acc_load &load) -> Fields {
+      return {word(load.array), word(load.node), word(load.bytes), word(load.scalar)};
+    });
     assert(fields.size() * sizeof(int64_t) == sizeof(acc_kernel));
     return constant(ConstantStruct::getAnon(fields));
   }

@@ -14,8 +14,8 @@ static void evaluate(int64_t first, int64_t count) {
   struct form *forms =
       footprint_evaluate(&s.kernel, &(struct acc_bounds){first, 1, count}, scalars);
   ranges_free(&got);
-  got = footprint_ranges(forms, &s.accesses[s.kernel.access_count - 1], 0, (struct range){0, 8000},
-                         FOOTPRINT_MAX_PIECES, &certain);
+  got = footprint_ranges(&s.kernel, forms, &s.accesses[s.kernel.access_count - 1], 0,
+                         (struct range){0, 8000}, FOOTPRINT_MAX_PIECES, &certain);
   free(forms);
 }
 
@@ -148,8 +148,8 @@ TEST(random_footprints_cover_every_execution_and_certain_ones_are_exact) {
             &seed, mark, touched);
     struct form *forms = footprint_evaluate(&s.kernel, bounds, NULL);
     struct acc_access access = {.offset = s.kernel.node_count - 1, .bytes = 1, .flags = READ};
-    struct ranges set =
-        footprint_ranges(forms, &access, POINTER, (struct range){0, SIZE}, 1000, &certain);
+    struct ranges set = footprint_ranges(&s.kernel, forms, &access, POINTER,
+                                         (struct range){0, SIZE}, 1000, &certain);
     for (int byte = 0; byte < SIZE; byte++)
       if (touched[byte] != ranges_contain(&set, byte) && (touched[byte] || certain))
         fail_msg("round %d: byte %d is %s", (int)round, byte, touched[byte] ? "missed" : "extra");
