@@ -14,8 +14,14 @@ static combiner *const combiners[] = {
     [ACC_OP_DIVIDE] = form_divide,   [ACC_OP_REMAINDER] = form_remainder,
     [ACC_OP_MINIMUM] = form_minimum, [ACC_OP_MAXIMUM] = form_maximum};
 
-static struct form evaluate_operator(const struct form *forms, int64_t number,
-                                     struct acc_node node) {
+int footprint_operand_count(struct acc_node node) {
+  if (node.operation == ACC_OP_COUNTER || node.operation == ACC_OP_SIGNED ||
+      node.operation == ACC_OP_UNSIGNED)
+    return 1;
+  return node.operation < ACC_OP_BETWEEN ? 0 : 2;
+}
+
+struct form footprint_operate(const struct form *forms, int64_t number, struct acc_node node) {
   assert(0 <= node.a && node.a < number);
   const struct form *a = &forms[node.a];
   if (a->state == FORM_NEVER && node.operation != ACC_OP_EITHER)
@@ -25,10 +31,12 @@ static struct form evaluate_operator(const struct form *forms, int64_t number,
   if (node.operation == ACC_OP_SIGNED || node.operation == ACC_OP_UNSIGNED)
     return form_wrap(number, a, node.b, node.operation == ACC_OP_SIGNED);
   assert(0 <= node.b && node.b < number);
-  assert(ACC_OP_BETWEEN <= node.operation && node.operation <= ACC_OP_MAXIMUM);
+  assert(ACC_OP_BETWEEN <= node.operation && node.operation <= ACC_OP_WHEN);
   const struct form *b = &forms[node.b];
   if (b->state == FORM_NEVER && node.operation != ACC_OP_EITHER)
     return *b;
+  if (node.operation == ACC_OP_WHEN)
+    return form_when(a, b);
   return combiners[node.operation](number, a, b);
 }
 
@@ -47,7 +55,7 @@ struct form *footprint_evaluate(const struct acc_kernel *kernel, const struct ac
     else if (node.operation == ACC_OP_UNKNOWN)
       forms[i] = form_unknown();
     else
-      forms[i] = evaluate_operator(forms, i, node);
+      forms[i] = footprint_operate(forms, i, node);
   }
   return forms;
 }

@@ -16,6 +16,10 @@ static inline int64_t footprint_loop_of(int64_t variable) { return -1 - variable
 struct form *footprint_evaluate(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
                                 const uint64_t *scalars);
 
+/* One step of that: node `number`, which has operands, from the forms before it. */
+struct form footprint_operate(const struct form *forms, int64_t number, struct acc_node node);
+int footprint_operand_count(struct acc_node node);
+
 /* The bytes in `limit` that the access may touch, when its array's pointer is at `pointer`.
  * *certain tells whether it touches all of them for sure. The caller owns the result. */
 struct ranges footprint_ranges(const struct acc_kernel *kernel, const struct form *forms,

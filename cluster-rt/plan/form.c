@@ -6,7 +6,7 @@
 
 static bool is_bounded(wide value) { return -FORM_LIMIT < value && value < FORM_LIMIT; }
 static bool is_known(const struct form *form) { return form->state == FORM_KNOWN; }
-static bool is_constant(const struct form *form) { return is_known(form) && !form->term_count; }
+bool form_is_constant(const struct form *form) { return is_known(form) && !form->term_count; }
 
 static int64_t common_divisor(int64_t a, int64_t b) {
   return b ? common_divisor(b, a % b) : magnitude(a);
@@ -78,7 +78,7 @@ struct form form_counter(int64_t variable, const struct form *count) {
   if (count->high <= 0)
     return (struct form){.state = FORM_NEVER};
   struct form form = interval(variable, 0, is_bounded(count->high) ? count->high - 1 : FORM_LIMIT);
-  form.exact = is_constant(count) && count->exact;
+  form.exact = form_is_constant(count) && count->exact;
   return form;
 }
 
@@ -122,8 +122,8 @@ static struct form corners(int64_t variable, wide a, wide b, wide c, wide d) {
 }
 
 struct form form_multiply(int64_t variable, const struct form *a, const struct form *b) {
-  if (is_constant(a) || is_constant(b))
-    return is_constant(b) ? scale(a, b) : scale(b, a);
+  if (form_is_constant(a) || form_is_constant(b))
+    return form_is_constant(b) ? scale(a, b) : scale(b, a);
   if (!is_known(a) || !is_known(b))
     return form_unknown();
   return corners(variable, (wide)a->low * b->low, (wide)a->low * b->high, (wide)a->high * b->low,
@@ -135,6 +135,23 @@ static bool divides_evenly(const struct form *form, int64_t divisor) {
   return spacing(form) % divisor == 0 && (form->low >= 0 || form->constant % divisor == 0);
 }
 
+struct form form_without_multiples(const struct form *form, int64_t divisor) {
+  struct form rest = constant(form->constant, form->exact);
+  for (const struct term *term = form->terms; term < form->terms + form->term_count; term++)
+    if (term->coefficient % divisor != 0)
+      add_term(&rest, term->variable, term->coefficient, term->extent);
+  return rest;
+}
+
+/* Whether the form is a multiple of the divisor plus a `rest` that stays within one period. */
+static bool separates(const struct form *form, const struct form *divisor, struct form *rest) {
+  if (!is_known(form) || form->low < 0 || !form_is_constant(divisor) || divisor->constant <= 0)
+    return false;
+  *rest = form_without_multiples(form, divisor->constant);
+  return is_known(rest) &&
+         divide_down(rest->low, divisor->constant) == divide_down(rest->high, divisor->constant);
+}
+
 struct form form_divide(int64_t variable, const struct form *a, const struct form *b) {
   if (!is_known(a))
     return form_unknown();
@@ -142,14 +159,19 @@ struct form form_divide(int64_t variable, const struct form *a, const struct for
     int64_t most = larger(magnitude(a->low), magnitude(a->high));
     return interval(variable, -most, most);
   }
-  if (is_constant(a) && is_constant(b))
+  if (form_is_constant(a) && form_is_constant(b))
     return constant(a->constant / b->constant, a->exact && b->exact);
-  if (!is_constant(b) || b->constant < 0 || !divides_evenly(a, b->constant))
+  struct form rest;
+  bool separate = separates(a, b, &rest);
+  if (!separate && (!form_is_constant(b) || b->constant < 0 || !divides_evenly(a, b->constant)))
     return corners(variable, a->low / b->low, a->low / b->high, a->high / b->low,
                    a->high / b->high);
-  struct form quotient = constant(a->constant / b->constant, a->exact && b->exact);
+  struct form quotient =
+      constant(separate ? divide_down(rest.low, b->constant) : a->constant / b->constant,
+               a->exact && b->exact);
   for (const struct term *term = a->terms; term < a->terms + a->term_count; term++)
-    add_term(&quotient, term->variable, term->coefficient / b->constant, term->extent);
+    if (term->coefficient % b->constant == 0)
+      add_term(&quotient, term->variable, term->coefficient / b->constant, term->extent);
   return quotient;
 }
 
@@ -165,10 +187,56 @@ static struct form shift(const struct form *form, wide by, bool exact) {
 }
 
 struct form form_remainder(int64_t variable, const struct form *a, const struct form *b) {
-  if (is_known(a) && is_constant(b) && b->constant && a->low / b->constant == a->high / b->constant)
+  if (is_known(a) && form_is_constant(b) && b->constant &&
+      a->low / b->constant == a->high / b->constant)
     return shift(a, -(a->low / b->constant * b->constant), b->exact);
+  struct form rest;
+  if (separates(a, b, &rest))
+    return shift(&rest, -(wide)divide_down(rest.low, b->constant) * b->constant, b->exact);
   int64_t most = is_known(b) ? larger(0, larger(-b->low, b->high) - 1) : FORM_LIMIT;
   return interval(variable, larger(-most, smaller(a->low, 0)), smaller(most, larger(a->high, 0)));
+}
+
+struct form form_remainder_given(int64_t variable, const struct form *a, int64_t divisor,
+                                 int64_t quotient) {
+  wide start = (wide)quotient * divisor;
+  wide low = wide_max(a->low - start, 0), high = wide_min(a->high - start, divisor - 1);
+  return a->state == FORM_NEVER || low > high ? (struct form){.state = FORM_NEVER}
+                                              : interval(variable, low, high);
+}
+
+/* How many times the form contains all of the other's terms; 0 if it does not. */
+static int64_t multiple_of(const struct form *form, const struct form *other) {
+  int64_t times = form_coefficient(form, other->terms[0].variable) / other->terms[0].coefficient;
+  for (const struct term *term = other->terms; term < other->terms + other->term_count; term++)
+    if (form_coefficient(form, term->variable) != (wide)times * term->coefficient)
+      return 0;
+  return times;
+}
+
+struct form form_when(const struct form *a, const struct form *b) {
+  if (a->high < 0)
+    return (struct form){.state = FORM_NEVER};
+  struct form value = *b;
+  value.exact = b->exact && a->exact && a->low >= 0;
+  return value;
+}
+
+struct form form_narrow(int64_t variable, const struct form *a, const struct form *b) {
+  struct form value = form_when(a, b);
+  int64_t times = a->low < 0 && a->high >= 0 && is_known(a) && is_known(b) ? multiple_of(b, a) : 0;
+  if (!times)
+    return value;
+  /* b is times * a plus the rest, and a is now only its values from 0 up. */
+  int64_t step = spacing(a);
+  struct form by = form_constant(times), less = form_constant(-times), removed = scale(a, &less);
+  struct form passing = stepped(variable, a->high % step, a->high, step),
+              added = scale(&passing, &by);
+  struct form rest = constant(b->constant + removed.constant, false);
+  for (const struct term *term = b->terms; term < b->terms + b->term_count; term++)
+    if (!form_coefficient(a, term->variable))
+      add_term(&rest, term->variable, term->coefficient, term->extent);
+  return is_known(&removed) ? form_add(variable, &rest, &added) : value;
 }
 
 /* Two forms as the terms that they share, and what is left of each. */
@@ -197,7 +265,7 @@ static struct factored factor(const struct form *a, const struct form *b) {
 }
 
 static struct form rejoin(int64_t variable, const struct factored *parts, struct form rest) {
-  return is_constant(&parts->shared) ? rest : form_add(variable, &parts->shared, &rest);
+  return form_is_constant(&parts->shared) ? rest : form_add(variable, &parts->shared, &rest);
 }
 
 /* A value from low to high that is one of the two rests' values. */

@@ -31,6 +31,10 @@ struct form {
 
 int64_t form_coefficient(const struct form *form, int64_t variable); /* 0 if it has none */
 
+bool form_is_constant(const struct form *form);
+/* A known form's constant, and its terms whose coefficients the divisor does not divide. */
+struct form form_without_multiples(const struct form *form, int64_t divisor);
+
 /* Each `variable` is a name not used before, which the result takes if it needs a new one. */
 struct form form_constant(int64_t value);
 struct form form_unknown(void);
@@ -40,6 +44,13 @@ struct form form_add(int64_t variable, const struct form *a, const struct form *
 struct form form_multiply(int64_t variable, const struct form *a, const struct form *b);
 struct form form_divide(int64_t variable, const struct form *a, const struct form *b);
 struct form form_remainder(int64_t variable, const struct form *a, const struct form *b);
+/* For those values of `a` that have this quotient. */
+struct form form_remainder_given(int64_t variable, const struct form *a, int64_t divisor,
+                                 int64_t quotient);
+/* Both are `b` where `a` is not negative. The first keeps b's variables, which dependence tests
+ * need; the second may trade them for a tighter range. */
+struct form form_when(const struct form *a, const struct form *b);
+struct form form_narrow(int64_t variable, const struct form *a, const struct form *b);
 struct form form_between(int64_t variable, const struct form *a, const struct form *b);
 struct form form_either(int64_t variable, const struct form *a, const struct form *b);
 struct form form_minimum(int64_t variable, const struct form *a, const struct form *b);

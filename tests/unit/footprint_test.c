@@ -98,19 +98,55 @@ TEST(only_sure_accesses_are_in_the_certain_reach) {
   assert_false(range_is_empty(reach.written));
 }
 
+TEST(a_periodic_neighbour_is_the_far_end_and_nothing_between) {
+  int64_t i = begin();
+  touch(&s, 0, node(&s, ACC_OP_REMAINDER, plus(&s, i, 99), number(&s, 100)), READ);
+  evaluate(0, 10);
+  assert_ranges(&got, {0, 72}, {792, 800});
+  assert_true(certain);
+}
+
+TEST(a_periodic_neighbourhood_wraps_too) {
+  int64_t i = begin(), reach = node(&s, ACC_OP_COUNTER, number(&s, 5), 0);
+  int64_t sum = node(&s, ACC_OP_ADD, plus(&s, i, 98), reach);
+  touch(&s, 0, node(&s, ACC_OP_REMAINDER, sum, number(&s, 100)), READ);
+  evaluate(0, 10);
+  assert_ranges(&got, {0, 96}, {784, 800});
+}
+
+TEST(an_index_taken_apart_touches_exactly_its_cells) {
+  int64_t i = begin(), width = number(&s, 10);
+  int64_t row = node(&s, ACC_OP_DIVIDE, i, width), column = node(&s, ACC_OP_REMAINDER, i, width);
+  touch(&s, 0, cell(&s, row, 12, column), WRITE);
+  evaluate(7, 25);
+  assert_ranges(&got, {56, 80}, {96, 176}, {192, 272}, {288, 304});
+  assert_true(certain);
+}
+
+TEST(a_guard_cuts_off_the_iterations_that_fail_it) {
+  int64_t i = begin();
+  touch(&s, 0, node(&s, ACC_OP_WHEN, plus(&s, times(&s, i, -1), 6), i), ACC_WRITES);
+  evaluate(3, 10);
+  assert_ranges(&got, {24, 56});
+}
+
 enum { SIZE = 600, POINTER = 200 };
 
 static void add_random_node(uint64_t *seed, int *counters) {
   int64_t last = s.kernel.node_count - 1, a = pick(seed, last / 2, last), b = pick(seed, 0, last);
-  int64_t operation = pick(seed, ACC_OP_COUNTER, ACC_OP_UNSIGNED + 4);
+  int64_t operation = pick(seed, ACC_OP_COUNTER, ACC_OP_WHEN + 7);
   if (operation == ACC_OP_COUNTER && (*counters)++ < 2)
     node(&s, operation, node(&s, ACC_OP_MINIMUM, b, number(&s, 4)), 0);
   else if (operation == ACC_OP_SIGNED || operation == ACC_OP_UNSIGNED)
     node(&s, operation, a, pick(seed, 3, 8));
-  else if (operation > ACC_OP_UNSIGNED + 2 || operation == ACC_OP_COUNTER)
+  else if (operation > ACC_OP_WHEN + 5)
+    node(&s, operation % 2 ? ACC_OP_DIVIDE : ACC_OP_REMAINDER, a, number(&s, pick(seed, 1, 8)));
+  else if (operation > ACC_OP_WHEN + 4)
+    plus(&s, a, pick(seed, -12, 12));
+  else if (operation > ACC_OP_WHEN + 2 || operation == ACC_OP_COUNTER)
     times(&s, a, pick(seed, -6, 12));
   else
-    node(&s, operation > ACC_OP_UNSIGNED ? ACC_OP_ADD : operation, a, b);
+    node(&s, operation > ACC_OP_WHEN ? ACC_OP_ADD : operation, a, b);
 }
 
 static void mark(const struct value *values, void *touched) {
@@ -122,7 +158,7 @@ static void mark(const struct value *values, void *touched) {
 static struct acc_bounds random_bounds(uint64_t *seed) {
   struct acc_bounds bounds = {.first = pick(seed, -5, 20)};
   bounds.step = pick(seed, -2, 3);
-  bounds.count = pick(seed, 1, 5);
+  bounds.count = pick(seed, 1, pick(seed, 1, 20));
   return bounds;
 }
 
@@ -171,6 +207,10 @@ int main(void) {
       cmocka_unit_test(overflow_means_the_whole_mapping),
       cmocka_unit_test(a_clamp_bounds_an_unknown_subscript),
       cmocka_unit_test(only_sure_accesses_are_in_the_certain_reach),
+      cmocka_unit_test(a_periodic_neighbour_is_the_far_end_and_nothing_between),
+      cmocka_unit_test(a_periodic_neighbourhood_wraps_too),
+      cmocka_unit_test(an_index_taken_apart_touches_exactly_its_cells),
+      cmocka_unit_test(a_guard_cuts_off_the_iterations_that_fail_it),
       cmocka_unit_test(random_footprints_cover_every_execution_and_certain_ones_are_exact),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -31,6 +31,8 @@ static struct value combine(struct run *run, int64_t operation, int64_t a, int64
     return b ? some(a / b) : none;
   case ACC_OP_REMAINDER:
     return b ? some(a % b) : none;
+  case ACC_OP_WHEN:
+    return a >= 0 ? some(b) : none;
   case ACC_OP_MINIMUM:
     return some(a < b ? a : b);
   default:
@@ -50,7 +52,7 @@ static struct value value_of(struct run *run, struct acc_node node) {
     return a.exists ? wrap(a.number, node.b, node.operation == ACC_OP_SIGNED) : a;
   struct value b = run->values[node.b];
   if (node.operation == ACC_OP_EITHER)
-    return pick(run->seed, 0, 1) ? a : b;
+    return a.exists && (!b.exists || pick(run->seed, 0, 1)) ? a : b;
   return a.exists && b.exists ? combine(run, node.operation, a.number, b.number)
                               : (struct value){0};
 }
