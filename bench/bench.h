@@ -3,7 +3,9 @@
 #ifndef BENCH_H
 #define BENCH_H
 
+#ifndef _POSIX_C_SOURCE
 #define _POSIX_C_SOURCE 200809L
+#endif
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +14,11 @@
 struct problem {
   const char *name;
   int size, steps;
+};
+
+/* Part of a matrix, without `end`. An array that goes with it starts at row `first`. */
+struct rows {
+  int first, end;
 };
 
 enum { SMALLEST_SIZE = 8, LARGEST_ARGUMENT = 1 << 30 };

@@ -1,6 +1,5 @@
-/* The triple-loop matrix product, checked as C v = A (B v). The entries are small whole numbers, so
- * that holds exactly whatever the order of the sums. */
-#include "bench.h"
+/* The triple-loop matrix product. */
+#include "problems/matmul.h"
 
 static void multiply(int n, double a[n][n], double b[n][n], double c[n][n]) {
 #pragma acc parallel loop present(a[0:n][0:n], b[0:n][0:n], c[0:n][0:n])
@@ -13,39 +12,12 @@ static void multiply(int n, double a[n][n], double b[n][n], double c[n][n]) {
     }
 }
 
-/* The caller frees the result. */
-static double *apply(int n, double matrix[n][n], const double *vector) {
-  double *result = allocate(1, n);
-  for (int i = 0; i < n; i++)
-    for (int j = 0; j < n; j++)
-      result[i] += matrix[i][j] * vector[j];
-  return result;
-}
-
-static long count_wrong_rows(int n, double a[n][n], double b[n][n], double c[n][n]) {
-  double *v = allocate(1, n);
-  for (int i = 0; i < n; i++)
-    v[i] = i % 251 + 1;
-  double *bv = apply(n, b, v), *abv = apply(n, a, bv), *cv = apply(n, c, v);
-  long wrong = 0;
-  for (int i = 0; i < n; i++)
-    wrong += cv[i] != abv[i];
-  free(v);
-  free(bv);
-  free(abv);
-  free(cv);
-  return wrong;
-}
-
 int main(int argc, char **argv) {
-  struct problem problem = read_problem(argc, argv, (struct problem){"matmul", 4096, 3});
+  struct problem problem = read_matmul(argc, argv);
   int n = problem.size;
   double (*a)[n] = allocate(n, n), (*b)[n] = allocate(n, n), (*c)[n] = allocate(n, n);
-  for (int i = 0; i < n; i++)
-    for (int j = 0; j < n; j++) {
-      a[i][j] = (5 * i + 3 * j) % 13;
-      b[i][j] = (2 * i + 7 * j) % 17;
-    }
+  fill_a(n, (struct rows){0, n}, a);
+  fill_b(n, (struct rows){0, n}, b);
 
   double seconds;
 #pragma acc data copyin(a[0:n][0:n], b[0:n][0:n]) copyout(c[0:n][0:n])
@@ -59,9 +31,9 @@ int main(int argc, char **argv) {
     seconds = now() - start;
   }
 
-  long wrong = count_wrong_rows(n, a, b, c);
+  long wrong = count_wrong_rows(n, (struct rows){0, n}, c);
   free(a);
   free(b);
   free(c);
-  return report(problem, wrong, seconds, 2e-9 * n * n * n, "GFLOP/s");
+  return report_matmul(problem, wrong, seconds);
 }
