@@ -193,7 +193,7 @@ static bool split(struct search *search, const struct assumptions *assumed, int6
   struct acc_node node = search->kernel->nodes[number];
   if (node.operation == ACC_OP_DIVIDE || node.operation == ACC_OP_REMAINDER)
     return split_division(search, assumed, number);
-  if (node.operation == ACC_OP_WHEN)
+  if (node.operation == ACC_OP_WHEN || node.operation == ACC_OP_UNSIGNED)
     return cut_at(search, assumed, &search->forms[node.a], 0);
   if (node.operation != ACC_OP_EITHER && node.operation != ACC_OP_MINIMUM &&
       node.operation != ACC_OP_MAXIMUM)
@@ -250,6 +250,7 @@ static void explore(struct search *search, const struct assumptions *assumed) {
 
 static bool may_be_split(struct acc_node node, const struct form *form) {
   bool has_cases = node.operation == ACC_OP_EITHER || node.operation == ACC_OP_WHEN ||
+                   node.operation == ACC_OP_UNSIGNED ||
                    (node.operation >= ACC_OP_DIVIDE && node.operation <= ACC_OP_MAXIMUM);
   return has_cases && form->state != FORM_NEVER && !(form->state == FORM_KNOWN && form->exact);
 }
