@@ -28,17 +28,24 @@ static struct range shifted(struct range range, int64_t by) {
 }
 
 /* 0 if it cannot be read. A structure that is absent is read where it is. */
+static uint64_t value_in(const struct binder *binder, int64_t array, struct range offsets) {
+  int64_t pointer = binder->queries[array].pointer;
+  if (!pointer || range_is_empty(offsets))
+    return 0;
+  struct range bytes = shifted(offsets, pointer);
+  const struct mapping *mapping = table_find(&binder->runtime->table, bytes);
+  if (mapping ? !range_covers(mapping->host, bytes)
+              : reserved_may_hold(bytes.start) || !host_has(bytes.start))
+    return 0;
+  return transfer_value(binder->runtime, &binder->kernel->site, bytes.start, range_bytes(bytes));
+}
+
 static int64_t target_of(const struct binder *binder, int64_t array) {
-  int64_t parent = binder->queries[binder->kernel->arrays[array].parent].pointer;
   struct range offset = binder->reaches[array].node;
-  if (!parent || range_bytes(offset) != 1)
+  if (range_bytes(offset) != 1)
     return 0;
-  struct range slot = bytes_at(parent + offset.start, sizeof(void *));
-  if (!table_find(&binder->runtime->table, slot) &&
-      (reserved_may_hold(slot.start) || !host_has(slot.start)))
-    return 0;
-  int64_t pointer =
-      (int64_t)transfer_value(binder->runtime, &binder->kernel->site, slot.start, sizeof(void *));
+  int64_t pointer = (int64_t)value_in(binder, binder->kernel->arrays[array].parent,
+                                      bytes_at(offset.start, sizeof(void *)));
   return 0 < pointer && pointer < FORM_LIMIT ? pointer : 0;
 }
 
@@ -54,6 +61,31 @@ static struct query query_of(const struct binder *binder, int64_t array,
   query.certain = shifted(binder->reaches[array].certain, query.pointer);
   query.unguarded = binder->reaches[array].unguarded;
   return query;
+}
+
+/* Returns whether any scalar has changed. */
+static bool read_loads(struct binder *binder) {
+  bool changed = false;
+  for (int64_t i = 0; i < binder->kernel->load_count; i++) {
+    const struct acc_load *load = &binder->kernel->loads[i];
+    int64_t spare = 64 - 8 * load->bytes;
+    uint64_t bits = value_in(binder, load->array, binder->record->memo.loaded[i]);
+    int64_t value = (int64_t)(bits << spare) >> spare;
+    changed |= binder->bound->scalars[load->scalar] != (uint64_t)value;
+    binder->bound->scalars[load->scalar] = binder->record->loaded[i] = value;
+  }
+  return changed;
+}
+
+/* A loaded value may lead to the pointer through which the next is loaded, so each pass settles at
+ * least one more. */
+static void make_queries(struct binder *binder, const struct acc_array_argument *arguments) {
+  do {
+    binder->reaches =
+        kernel_memo_reach(&binder->record->memo, binder->bounds, binder->bound->scalars);
+    for (int64_t i = 0; i < binder->kernel->array_count; i++)
+      binder->queries[i] = query_of(binder, i, arguments[i]);
+  } while (read_loads(binder));
 }
 
 static void set_scale(struct binder *binder, int64_t array, int64_t scale) {
@@ -143,6 +175,19 @@ static bool overlaps_earlier(const struct binder *binder, int64_t array) {
   return false;
 }
 
+/* The compiler knows only that the kernel does not write a loaded value through the same name. */
+static bool may_write_a_load(const struct binder *binder) {
+  for (int64_t i = 0; i < binder->kernel->load_count; i++) {
+    const struct place *place = &binder->places[binder->kernel->loads[i].array];
+    struct range loaded = shifted(binder->record->memo.loaded[i], place->offset);
+    for (int64_t array = 0; place->block && array < binder->kernel->array_count; array++)
+      if (binder->places[array].block == place->block &&
+          range_overlaps(written_by(binder, array), loaded))
+        return true;
+  }
+  return false;
+}
+
 static struct binding bind_one(const struct binder *binder, int64_t array) {
   struct bound_arrays *bound = binder->bound;
   const struct place *place = &binder->places[array];
@@ -197,7 +242,8 @@ static int64_t size_of(const struct binder *binder, int64_t array,
   return flags & ACC_REDUCED ? argument.bytes : 0;
 }
 
-/* The rows are likely to lie as they did last time, and then the footprints are known already. */
+/* Rows and loaded values are likely to be as last time, and then the footprints are known already.
+ */
 static void start_scalars(const struct kernel_record *record, const uint64_t *given,
                           uint64_t *scalars) {
   const struct acc_kernel *kernel = record->memo.kernel;
@@ -206,6 +252,8 @@ static void start_scalars(const struct kernel_record *record, const uint64_t *gi
   for (int64_t i = 0; i < kernel->array_count; i++)
     if (kernel->arrays[i].flags & ACC_ROWS)
       scalars[kernel->arrays[i].scalar] = record->scales[i];
+  for (int64_t i = 0; i < kernel->load_count; i++)
+    scalars[kernel->loads[i].scalar] = record->loaded[i];
 }
 
 void bind_arrays(struct runtime *runtime, struct kernel_record *record,
@@ -220,9 +268,7 @@ void bind_arrays(struct runtime *runtime, struct kernel_record *record,
   binder.kernel = kernel;
   binder.bounds = bounds;
   binder.bound = bound;
-  binder.reaches = kernel_memo_reach(&record->memo, bounds, bound->scalars);
-  for (int64_t i = 0; i < kernel->array_count; i++)
-    binder.queries[i] = query_of(&binder, i, arguments->arrays[i]);
+  make_queries(&binder, arguments->arrays);
   bound->implicit_count =
       implicit_copy_in(runtime, binder.queries, kernel->array_count, bound->implicit);
   memset(binder.places, 0, kernel->array_count * sizeof *binder.places);
@@ -230,7 +276,9 @@ void bind_arrays(struct runtime *runtime, struct kernel_record *record,
     ;
   bound->slot_count = 0;
   bound->overlap = false;
+  bool is_blind = may_write_a_load(&binder);
   for (int64_t i = 0; i < kernel->array_count; i++) {
+    binder.places[i].blind |= is_blind;
     bound->bindings[i] = bind_one(&binder, i);
     bound->sizes[i] = size_of(&binder, i, arguments->arrays[i]);
   }

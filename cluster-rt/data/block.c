@@ -110,10 +110,18 @@ void block_release(struct runtime *runtime, struct block *block) {
   free(block->description);
   free(block->attachments);
   free(block->mirror);
+  free(block->known);
   free(block);
 }
 
+void block_forget_values(struct block *block, struct range changed) {
+  for (int i = 0; block->known && i < KNOWN_VALUES; i++)
+    if (range_overlaps(block->known[i].offsets, changed))
+      block->known[i].offsets = (struct range){0};
+}
+
 void block_forget_bytes(struct block *block, struct range changed) {
+  block_forget_values(block, changed);
   if (range_overlaps(block->mirrored, changed))
     block->mirrored = (struct range){0};
 }

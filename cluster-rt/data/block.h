@@ -24,6 +24,13 @@ struct row_set {
   struct block *table;   /* if it is, the ACC_ROW_TABLE, which the set owns */
 };
 
+/* At most 8 of a block's bytes, as the devices have them. */
+struct known_value {
+  struct range offsets; /* empty for none */
+  uint64_t value;
+};
+enum { KNOWN_VALUES = 8 };
+
 struct block {
   int64_t number; /* by which the executors know it */
   int64_t references;
@@ -34,6 +41,9 @@ struct block {
   /* A copy of a few of the devices' bytes, so that reading them again need not wait. */
   struct range mirrored;
   char *mirror;
+  /* Values that launches have read: they outlast the mirror, and changes to their neighbours. */
+  struct known_value *known; /* KNOWN_VALUES of them, or null */
+  unsigned known_count;      /* ever; the oldest is replaced */
   struct row_set *row_sets;
   bool is_moving; /* while rows are gathered */
 };
@@ -49,7 +59,8 @@ void block_charge(struct runtime *runtime, const struct acc_site *site, const st
                   const struct layout *next);
 
 /* Each of these drops what is remembered of bytes that may change. */
-void block_forget_bytes(struct block *block, struct range changed);
+void block_forget_values(struct block *block, struct range changed);
+void block_forget_bytes(struct block *block, struct range changed); /* and the values */
 void block_forget_rows(struct runtime *runtime, struct block *block, struct range changed);
 
 /* Frees the set that *link points to, and unlinks it. */

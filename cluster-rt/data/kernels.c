@@ -27,6 +27,7 @@ struct kernel_record *kernel_record(struct kernel_table *table, const struct acc
   struct kernel_record *record = add_record(table, bucket, &kernel->site, rank_count);
   record->memo = kernel_memo_new(kernel);
   record->scales = allocate(kernel->array_count, sizeof *record->scales);
+  record->loaded = allocate(kernel->load_count, sizeof *record->loaded);
   return record;
 }
 

@@ -11,6 +11,7 @@ struct kernel_record {
   struct kernel_memo memo;
   int64_t number;  /* by which the executors know it */
   int64_t *scales; /* one an array: an ACC_ROWS array's at the last launch */
+  int64_t *loaded; /* one a load: its value at the last launch */
   bool sent;
   bool on_host;       /* then it has no memo */
   uint64_t *variants; /* a hash for each way that it has run on rank 0 */

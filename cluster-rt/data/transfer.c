@@ -82,6 +82,7 @@ static struct traffic upload(struct runtime *runtime, struct shipment *shipment,
     update_mirror(block, &segments->items[i]);
   if (!copy)
     block_forget_bytes(block, ranges_hull(offsets));
+  block_forget_values(block, ranges_hull(offsets));
   block_forget_rows(runtime, block, ranges_hull(offsets));
   block->layout = layout_scatter(&runtime->planner.layouts, block->layout, offsets, sets);
   struct traffic traffic = stream_all(runtime, shipment->way, block->number, segments, sets);
@@ -147,19 +148,29 @@ const char *transfer_peek(struct runtime *runtime, struct block *block, struct r
   return block->mirror + (offsets.start - block->mirrored.start);
 }
 
+static uint64_t block_value(struct runtime *runtime, struct block *block, struct range offsets) {
+  if (!block->known)
+    block->known = allocate(KNOWN_VALUES, sizeof *block->known);
+  for (const struct known_value *known = block->known; known < block->known + KNOWN_VALUES; known++)
+    if (known->offsets.start == offsets.start && known->offsets.end == offsets.end)
+      return known->value;
+  uint64_t value = 0;
+  memcpy(&value, transfer_peek(runtime, block, offsets), range_bytes(offsets));
+  block->known[block->known_count++ % KNOWN_VALUES] = (struct known_value){offsets, value};
+  return value;
+}
+
 uint64_t transfer_value(struct runtime *runtime, const struct acc_site *site, int64_t address,
                         int64_t bytes) {
   assert(0 < bytes && bytes <= (int64_t)sizeof(uint64_t));
   const struct mapping *mapping = table_find(&runtime->table, bytes_at(address, bytes));
   if (mapping && !range_covers(mapping->host, bytes_at(address, bytes)))
     mapping_fail_partly(runtime, site, "a value that this directive reads", mapping, "remove it");
-  if (!mapping && runtime_will_write(runtime, bytes_at(address, bytes)))
+  if (mapping)
+    return block_value(runtime, mapping->block, bytes_at(mapping_offset(mapping, address), bytes));
+  if (runtime_will_write(runtime, bytes_at(address, bytes)))
     runtime_settle(runtime);
   uint64_t value = 0;
-  memcpy(&value,
-         mapping ? transfer_peek(runtime, mapping->block,
-                                 bytes_at(mapping_offset(mapping, address), bytes))
-                 : pointer_to(address),
-         bytes);
+  memcpy(&value, pointer_to(address), bytes);
   return value;
 }

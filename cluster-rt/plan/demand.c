@@ -23,7 +23,7 @@ static int64_t useful_pieces(const struct layout *layout) {
 }
 
 static void add_access(struct use *use, const struct launch *launch, const struct form *forms,
-                       const struct acc_access *access) {
+                       const struct acc_access *access, bool only_certain) {
   const struct binding *binding = &launch->bindings[access->array];
   struct range extent = binding_extent(launch, binding);
   bool certain = false;
@@ -31,21 +31,22 @@ static void add_access(struct use *use, const struct launch *launch, const struc
       binding->blind ? ranges_of(extent)
                      : footprint_ranges(launch->kernel, forms, access, binding->offset, extent,
                                         useful_pieces(launch->layouts[binding->slot]), &certain);
-  if (access->flags & ACC_WRITES)
+  if ((access->flags & ACC_WRITES) && (certain || !only_certain))
     ranges_add(&use->writes, &touched);
-  if ((access->flags & ACC_READS) || !certain)
+  if (certain ? access->flags & ACC_READS : !only_certain)
     ranges_add(&use->reads, &touched);
   ranges_free(&touched);
 }
 
 static void add_share(struct demand *demand, const struct launch *launch, int rank,
-                      const struct acc_bounds *bounds) {
+                      const struct acc_bounds *bounds, bool only_certain) {
   const struct acc_kernel *kernel = launch->kernel;
   struct form *forms = footprint_evaluate(kernel, bounds, launch->scalars);
   for (int64_t i = 0; i < kernel->access_count; i++) {
     struct binding binding = launch->bindings[kernel->accesses[i].array];
     if (binding.slot >= 0)
-      add_access(demand_use(demand, (int)binding.slot, rank), launch, forms, &kernel->accesses[i]);
+      add_access(demand_use(demand, (int)binding.slot, rank), launch, forms, &kernel->accesses[i],
+                 only_certain);
   }
   for (int64_t i = 0; i < kernel->array_count; i++) {
     const struct binding *binding = &launch->bindings[i];
@@ -58,8 +59,8 @@ static void add_share(struct demand *demand, const struct launch *launch, int ra
   free(forms);
 }
 
-struct demand demand_of(const struct launch *launch, int loop, const struct share *shares,
-                        int rank_count) {
+static struct demand gather(const struct launch *launch, int loop, const struct share *shares,
+                            int rank_count, bool only_certain) {
   struct demand demand = {launch->slot_count, rank_count,
                           allocate(launch->slot_count * rank_count, sizeof(struct use))};
   for (int rank = 0; rank < rank_count; rank++) {
@@ -67,9 +68,19 @@ struct demand demand_of(const struct launch *launch, int loop, const struct shar
       continue;
     struct acc_bounds bounds[ACC_MAX_LOOPS];
     share_bounds(launch, loop, shares[rank], bounds);
-    add_share(&demand, launch, rank, bounds);
+    add_share(&demand, launch, rank, bounds, only_certain);
   }
   return demand;
+}
+
+struct demand demand_of(const struct launch *launch, int loop, const struct share *shares,
+                        int rank_count) {
+  return gather(launch, loop, shares, rank_count, false);
+}
+
+struct demand demand_certain(const struct launch *launch, int loop, const struct share *shares,
+                             int rank_count) {
+  return gather(launch, loop, shares, rank_count, true);
 }
 
 void demand_free(struct demand *demand) {
@@ -84,7 +95,8 @@ void demand_free(struct demand *demand) {
 struct ranges demand_writes(const struct demand *demand, int slot) {
   struct ranges all = {0};
   for (int rank = 0; rank < demand->rank_count; rank++)
-    ranges_add(&all, &demand_use(demand, slot, rank)->writes);
+    ranges_push_all(&all, &demand_use(demand, slot, rank)->writes);
+  ranges_sort(&all);
   return all;
 }
 
@@ -112,9 +124,7 @@ int64_t demand_bytes(const struct demand *demand) {
 }
 
 static int64_t slot_cost(const struct demand *demand, int slot, const struct layout *layout) {
-  struct ranges defined = {0};
-  for (int rank = 0; rank < layout->rank_count; rank++)
-    ranges_add(&defined, &layout->parts[rank].held);
+  struct ranges defined = layout_defined(layout);
   int64_t cost = 0;
   for (int rank = 0; rank < layout->rank_count; rank++) {
     const struct use *use = demand_use(demand, slot, rank);

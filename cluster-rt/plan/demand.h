@@ -17,6 +17,9 @@ struct demand {
 /* The caller ends the result with demand_free. */
 struct demand demand_of(const struct launch *launch, int loop, const struct share *shares,
                         int rank_count);
+/* Likewise, but only of the accesses that are sure to happen. */
+struct demand demand_certain(const struct launch *launch, int loop, const struct share *shares,
+                             int rank_count);
 void demand_free(struct demand *demand);
 
 static inline struct use *demand_use(const struct demand *demand, int slot, int rank) {

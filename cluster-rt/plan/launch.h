@@ -29,6 +29,15 @@ static inline struct range binding_extent(const struct launch *launch,
                                          : binding->extent;
 }
 
+/* The flags of all accesses to the slot, together. */
+static inline int64_t slot_flags(const struct launch *launch, int slot) {
+  int64_t flags = 0;
+  for (int64_t i = 0; i < launch->kernel->access_count; i++)
+    if (launch->bindings[launch->kernel->accesses[i].array].slot == slot)
+      flags |= launch->kernel->accesses[i].flags;
+  return flags;
+}
+
 /* One rank's iterations of the split loop, numbered from 0. */
 struct share {
   int64_t first, count;

@@ -117,6 +117,14 @@ size_t layout_pieces(const struct layout *layout) {
   return pieces;
 }
 
+struct ranges layout_defined(const struct layout *layout) {
+  struct ranges defined = {0};
+  for (int rank = 0; rank < layout->rank_count; rank++)
+    ranges_push_all(&defined, &layout->parts[rank].held);
+  ranges_sort(&defined);
+  return defined;
+}
+
 void layout_sources(const struct layout *layout, const struct ranges *wanted, int first_rank,
                     struct ranges *sources) {
   struct ranges missing = ranges_copy(wanted);

@@ -53,6 +53,9 @@ void layout_release(struct layout_pool *pool, struct layout *layout);
 int layout_owner(const struct layout *layout, int64_t byte); /* -1 outside the array */
 size_t layout_pieces(const struct layout *layout);
 
+/* The bytes that some rank holds. The caller owns the result. */
+struct ranges layout_defined(const struct layout *layout);
+
 /* These two fill in one set a rank, which the caller owns. */
 
 /* Where each of `wanted` can be read, trying `first_rank` first and then those after it. */

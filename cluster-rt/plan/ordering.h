@@ -10,6 +10,12 @@ struct ordering {
   bool stepped;     /* that loop's iterations are to be launched one by one instead */
 };
 
+/* Whether iterations that differ in the loop are promised or proved to be independent. That holds
+ * only within one iteration of an ordered loop outside it. */
+static inline bool ordering_frees(struct ordering ordering, int loop) {
+  return !(ordering.ordered & ((2u << loop) - 1));
+}
+
 struct ordering ordering_choose(const struct launch *launch);
 
 #endif

@@ -102,7 +102,7 @@ struct plan *plan_make(struct layout_pool *pool, const struct launch *launch, in
         (struct verdict){OBSTACLE_DEPENDENCE, plan->ordering.array, plan->ordering.loop};
     return plan;
   }
-  struct split split = split_choose(launch, rank_count, mode);
+  struct split split = split_choose(launch, plan->ordering, rank_count, mode);
   *plan = (struct plan){.ordering = plan->ordering,
                         .loop = split.loop,
                         .shares = split.shares,

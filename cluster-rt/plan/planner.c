@@ -43,14 +43,31 @@ static void put_question(struct key *key, const struct kernel_memo *memo,
 struct kernel_memo kernel_memo_new(const struct acc_kernel *kernel) {
   int numbers[ACC_MAX_WORDS];
   int count = footprint_scalars(kernel, numbers);
-  return (struct kernel_memo){kernel, count, duplicate(numbers, count * sizeof *numbers), NULL,
-                              allocate(kernel->array_count, sizeof(struct reach))};
+  return (struct kernel_memo){kernel,
+                              count,
+                              duplicate(numbers, count * sizeof *numbers),
+                              NULL,
+                              allocate(kernel->array_count, sizeof(struct reach)),
+                              allocate(kernel->load_count, sizeof(struct range))};
 }
 
 void kernel_memo_free(struct kernel_memo *memo) {
   free(memo->scalar_numbers);
   free(memo->last_question);
   free(memo->reaches);
+  free(memo->loaded);
+}
+
+static void locate_loads(struct kernel_memo *memo, const struct acc_bounds *bounds,
+                         const uint64_t *scalars) {
+  struct form *forms = footprint_evaluate(memo->kernel, bounds, scalars);
+  for (int64_t i = 0; i < memo->kernel->load_count; i++) {
+    const struct acc_load *load = &memo->kernel->loads[i];
+    const struct form *offset = &forms[load->node];
+    bool is_known = offset->state == FORM_KNOWN && offset->low == offset->high;
+    memo->loaded[i] = (struct range){offset->low, offset->low + (is_known ? load->bytes : 0)};
+  }
+  free(forms);
 }
 
 const struct reach *kernel_memo_reach(struct kernel_memo *memo, const struct acc_bounds *bounds,
@@ -63,6 +80,8 @@ const struct reach *kernel_memo_reach(struct kernel_memo *memo, const struct acc
     free(memo->last_question);
     memo->last_question = duplicate(key.words, bytes);
     footprint_reach(memo->kernel, bounds, scalars, memo->reaches);
+    if (memo->kernel->load_count)
+      locate_loads(memo, bounds, scalars);
   }
   return memo->reaches;
 }

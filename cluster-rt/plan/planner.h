@@ -14,6 +14,7 @@ struct kernel_memo {
   int *scalar_numbers;
   uint64_t *last_question; /* the bounds and scalars that `reaches` is for; null at first */
   struct reach *reaches;
+  struct range *loaded; /* for the same question: each load's bytes, from its array's pointer */
 };
 
 struct kernel_memo kernel_memo_new(const struct acc_kernel *kernel);

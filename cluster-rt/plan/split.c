@@ -12,6 +12,7 @@ enum { CHEAP_FRACTION = 16 };
 
 struct search {
   const struct launch *launch;
+  struct ordering ordering;
   int rank_count;
   bool worthwhile;   /* the work would pay for moving data */
   struct split best; /* has no shares until a safe split is found */
@@ -38,9 +39,25 @@ static int array_in_slot(const struct launch *launch, int slot) {
   return array;
 }
 
-static struct verdict judge(const struct launch *launch, const struct demand *demand) {
+/* Independent iterations never read each other's writes, however the footprints overlap. Atomic
+ * ones may, and a promise that is sure to be false is not believed. */
+static bool reads_are_harmless(const struct search *search, const struct split *split, int slot) {
+  if (!ordering_frees(search->ordering, split->loop) ||
+      (slot_flags(search->launch, slot) & ACC_ATOMIC))
+    return false;
+  struct demand certain =
+      demand_certain(search->launch, split->loop, split->shares, search->rank_count);
+  bool harmless = !demand_conflict(&certain, slot);
+  demand_free(&certain);
+  return harmless;
+}
+
+static struct verdict judge(const struct search *search, const struct split *split) {
+  const struct launch *launch = search->launch;
   for (int slot = 0; slot < launch->slot_count; slot++) {
-    enum conflict conflict = demand_conflict(demand, slot);
+    enum conflict conflict = demand_conflict(&split->demand, slot);
+    if (conflict == READS_OTHERS_WRITES && reads_are_harmless(search, split, slot))
+      continue;
     if (conflict)
       return (struct verdict){conflict == WRITES_OVERLAP ? OBSTACLE_WRITES_OVERLAP
                                                          : OBSTACLE_READS_OTHERS_WRITES,
@@ -58,7 +75,7 @@ static int64_t largest_share(const struct share *shares, int rank_count) {
 
 /* Takes the split over. Returns whether it is safe. */
 static bool consider(struct search *search, struct split split) {
-  struct verdict verdict = judge(search->launch, &split.demand);
+  struct verdict verdict = judge(search, &split);
   if (verdict.obstacle) {
     if (!search->verdict.obstacle)
       search->verdict = verdict;
@@ -145,14 +162,15 @@ static bool prints(const struct acc_kernel *kernel) {
   return false;
 }
 
-struct split split_choose(const struct launch *launch, int rank_count, enum split_mode mode) {
+struct split split_choose(const struct launch *launch, struct ordering ordering, int rank_count,
+                          enum split_mode mode) {
   if (mode == SPLIT_NEVER)
     return on_one_rank(launch, rank_count, (struct verdict){.obstacle = OBSTACLE_FORBIDDEN});
   if (rank_count == 1)
     return on_one_rank(launch, rank_count, (struct verdict){.obstacle = OBSTACLE_ONE_RANK});
   if (prints(launch->kernel))
     return on_one_rank(launch, rank_count, (struct verdict){.obstacle = OBSTACLE_PRINTS});
-  struct search search = {.launch = launch, .rank_count = rank_count};
+  struct search search = {.launch = launch, .ordering = ordering, .rank_count = rank_count};
   search.worthwhile =
       mode == SPLIT_ALWAYS ||
       footprint_work(launch->kernel, launch->bounds, launch->scalars) >= SPLIT_WORTHWHILE_WORK;

@@ -3,6 +3,7 @@
 #define ACCCLUSTER_PLAN_SPLIT_H
 
 #include "plan/demand.h"
+#include "plan/ordering.h"
 #include "support/settings.h"
 
 /* Under SPLIT_AUTO, a launch with fewer memory accesses than this only follows its data. */
@@ -40,7 +41,8 @@ struct split {
 };
 
 /* The caller frees the result's shares and demand. */
-struct split split_choose(const struct launch *launch, int rank_count, enum split_mode mode);
+struct split split_choose(const struct launch *launch, struct ordering ordering, int rank_count,
+                          enum split_mode mode);
 
 /* Writes the verdict as the end of a sentence that begins "not split because". */
 void verdict_describe(struct verdict verdict, const struct acc_kernel *kernel, char *text,

@@ -50,6 +50,11 @@ void ranges_push(struct ranges *set, struct range range) {
   set->items[set->count++] = range;
 }
 
+void ranges_push_all(struct ranges *set, const struct ranges *other) {
+  for (size_t i = 0; i < other->count; i++)
+    ranges_push(set, other->items[i]);
+}
+
 void ranges_append(struct ranges *set, struct range range) {
   if (range_is_empty(range))
     return;

@@ -35,6 +35,7 @@ void ranges_free(struct ranges *set);
 void ranges_append(struct ranges *set, struct range range);
 /* Adds ranges in any order. The set is invalid until ranges_sort. */
 void ranges_push(struct ranges *set, struct range range);
+void ranges_push_all(struct ranges *set, const struct ranges *other);
 void ranges_sort(struct ranges *set);
 
 void ranges_add(struct ranges *set, const struct ranges *other);

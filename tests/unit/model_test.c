@@ -123,6 +123,8 @@ static int64_t random_subscript(struct model *model, struct sketch *s, int loop,
 
 static void sketch_random_kernel(struct model *model, struct sketch *s) {
   sketch_begin(s, 2, SKETCH_ARRAYS);
+  /* Random iterations are seldom independent, so nothing is promised. */
+  s->loops[0].flags = s->loops[1].flags = ACC_AUTO;
   s->arrays[0].flags = roll(model, 0, 4) ? 0 : ACC_FLAT_ONLY;
   for (int64_t access = roll(model, 0, 3); access >= 0; access--) {
     bool writes = !access && roll(model, 0, 5), certain = writes && model->strict;

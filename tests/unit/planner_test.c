@@ -167,6 +167,24 @@ TEST(reading_what_another_rank_writes_forbids_the_split) {
   assert_reason(run_rows(A, 2, ROWS - 2), "one rank may read a part of 'a' that another writes");
 }
 
+static const struct plan *run_maybe_dependent(int64_t outer_flags, int64_t write_flags) {
+  begin_with_rows(2, SPLIT_ALWAYS);
+  begin_kernel();
+  s.loops[0].flags = outer_flags;
+  touch_at(0, -1, -1, READ);
+  touch_at(0, 0, 0, write_flags);
+  return run_rows(A, 2, ROWS - 2);
+}
+
+TEST(a_promise_of_independence_excuses_a_write_that_may_not_happen) {
+  assert_reason(run_maybe_dependent(0, ACC_WRITES), "");
+}
+
+TEST(a_promise_excuses_nothing_atomic_and_nothing_inside_an_ordered_loop) {
+  assert_true(run_maybe_dependent(0, ACC_WRITES | ACC_ATOMIC)->verdict.obstacle);
+  assert_true(run_maybe_dependent(ACC_AUTO, ACC_WRITES)->verdict.obstacle);
+}
+
 TEST(a_hint_on_the_columns_picks_their_loop_and_pitched_windows) {
   begin_job(2, SPLIT_ALWAYS);
   copy_in(A, ACC_PARTITION, 8, ROW);
@@ -255,6 +273,8 @@ int main(void) {
       cmocka_unit_test(a_large_loop_is_balanced_afresh_after_an_unsplit_write),
       cmocka_unit_test(a_dependence_between_rows_splits_the_columns),
       cmocka_unit_test(reading_what_another_rank_writes_forbids_the_split),
+      cmocka_unit_test(a_promise_of_independence_excuses_a_write_that_may_not_happen),
+      cmocka_unit_test(a_promise_excuses_nothing_atomic_and_nothing_inside_an_ordered_loop),
       cmocka_unit_test(a_hint_on_the_columns_picks_their_loop_and_pitched_windows),
       cmocka_unit_test(a_flat_only_array_loses_its_pitch),
       cmocka_unit_test(bytes_that_nobody_wrote_never_move),
