@@ -40,12 +40,13 @@ struct KernelLoop {
   int64_t flags; // enum acc_loop_flag
   int64_t step;  // 0 unless it is a constant
   llvm::DebugLoc location;
+  bool isSigned = false;
   int64_t axis = 0;
 };
 
 struct KernelScalar {
-  unsigned parameter;
-  llvm::Value *host; // null if the runtime sets it
+  std::optional<unsigned> parameter; // none if only footprints use it
+  llvm::Value *host;                 // null if the runtime sets it
 };
 
 struct KernelArray {
@@ -84,9 +85,12 @@ public:
   size_t addReduction(llvm::StringRef name, KernelReduction reduction);
 
   llvm::Argument *index(size_t n) const { return function->getArg(loops[n].parameter); }
-  llvm::Argument *scalar(size_t n) const { return function->getArg(scalars[n].parameter); }
+  llvm::Argument *scalar(size_t n) const { return function->getArg(*scalars[n].parameter); }
   llvm::Argument *array(size_t n) const { return function->getArg(arrays[n].parameter); }
   const std::string &arrayName(size_t n) const { return parameters[arrays[n].parameter].name; }
+  size_t wordCount() const {
+    return loops.size() * ACC_WORDS_PER_LOOP + arrays.size() * ACC_WORDS_PER_ARRAY + scalars.size();
+  }
   // Which parameter of this kind the value is, if it is one.
   std::optional<size_t> numberOf(const llvm::Value *value, Parameter::Kind kind) const;
 

@@ -5,7 +5,7 @@
 //   } else {
 //     for each iteration {
 //       T i = ...;
-//       __acc_loop(id, name, &i, flags, step);    once for each merged loop, outermost first
+//       __acc_loop(id, name, &i, flags, step, is signed);    for each loop, outermost first
 //       __acc_begin(id);
 //       body
 //       __acc_end(id);
@@ -36,7 +36,7 @@ enum CaptureOperand {
   CaptureDetail,
   CaptureOperands
 };
-enum LoopOperand { LoopId, LoopName, LoopAddress, LoopFlags, LoopStep };
+enum LoopOperand { LoopId, LoopName, LoopAddress, LoopFlags, LoopStep, LoopIsSigned };
 
 // How a kernel gets a variable that is declared outside it.
 enum Capture : int64_t {

@@ -77,9 +77,11 @@ bool readsOwnWrite(Translator &translator, const Access &read, ArrayRef<Access> 
 void recordFootprints(Translator &translator, ArrayRef<Access> accesses) {
   std::vector<acc_access> &footprints = translator.kernel.accesses;
   for (const Access &access : accesses) {
-    const acc_access &footprint = access.footprint;
     if (readsOwnWrite(translator, access, accesses))
       continue;
+    acc_access footprint = access.footprint;
+    if (!translator.isUnconditional(access.instruction->getParent()))
+      footprint.offset = translator.guard(footprint.offset, access.instruction->getParent());
     auto same = find_if(footprints, [&](const acc_access &known) {
       return coincide(known, footprint) &&
              (known.flags | ACC_ALWAYS) == (footprint.flags | ACC_ALWAYS);
@@ -144,6 +146,16 @@ void dropUnusedNodes(Kernel &kernel) {
   }
   for (acc_access &access : kernel.accesses)
     roots.push_back(&access.offset);
+  // Each load may cost a launch a wait for the device.
+  erase_if(kernel.loads, [&](const acc_load &load) {
+    Node scalar = kernel.nodes.scalar(load.scalar);
+    return none_of(roots, [&](Node *root) {
+      return kernel.nodes.contains(*root,
+                                   [&](Node part, const acc_node &) { return part == scalar; });
+    });
+  });
+  for (acc_load &load : kernel.loads)
+    roots.push_back(&load.node);
   kernel.nodes.keepOnly(roots);
 }
 
@@ -178,6 +190,7 @@ Summary analyse(Kernel &kernel, const NarrowHintHandler &onNarrowHint) {
     recordFootprints(translator, accesses);
     recordArrayNodes(translator);
     findDependences(translator, accesses);
+    findCommutativeArrays(kernel, accesses);
     summary.contiguity = measureContiguity(translator, accesses);
   }
   insertChecks(kernel, checks);
@@ -188,9 +201,11 @@ Summary analyse(Kernel &kernel, const NarrowHintHandler &onNarrowHint) {
 
 void printFootprints(const Kernel &kernel, raw_ostream &out) {
   auto leaf = [&](const acc_node &node) {
-    unsigned parameter = node.operation == ACC_OP_INDEX ? kernel.loops[node.a].parameter
-                                                        : kernel.scalars[node.a].parameter;
-    const std::string &name = kernel.parameters[parameter].name;
+    std::optional<unsigned> parameter = node.operation == ACC_OP_INDEX
+                                            ? kernel.loops[node.a].parameter
+                                            : kernel.scalars[node.a].parameter;
+    std::string name =
+        parameter ? kernel.parameters[*parameter].name : "loaded" + std::to_string(node.a);
     return name.empty() ? "scalar" + std::to_string(node.a) : name;
   };
   out << "kernel at line " << kernel.line << "\n";

@@ -27,6 +27,9 @@ std::optional<int64_t> sampleStride(const Kernel &kernel, Node offset, size_t lo
 // Warns of a loop that is promised to be independent and surely is not, and withdraws the promise.
 void findDependences(Translator &translator, llvm::ArrayRef<Access> accesses);
 
+// Flags the arrays that are only updated atomically, with one operator whose order does not matter.
+void findCommutativeArrays(Kernel &kernel, llvm::ArrayRef<Access> accesses);
+
 // Remarks on each loop's mapping, and each array's partition and halo.
 void explain(const Kernel &kernel);
 

@@ -62,7 +62,10 @@ void explainArray(const Kernel &kernel, size_t array) {
   const DebugLoc &where = kernel.loops[0].location;
   std::string name = "'" + kernel.arrayName(array) + "'";
   std::string index = "'" + kernel.parameters[kernel.loops[0].parameter].name + "'";
-  if (usage.unknownWrite)
+  if (kernel.arrays[array].flags & ACC_COMMUTATIVE)
+    kernel.remark(where,
+                  "each rank updates its own copy of " + name + ", and the copies are combined");
+  else if (usage.unknownWrite)
     kernel.remark(
         where,
         "this loop stays on one rank: it writes " + name +

@@ -10,6 +10,7 @@ namespace acccluster {
 namespace {
 
 constexpr int64_t shortLoop = 33;
+constexpr Interval nothing{INT64_MAX, INT64_MIN};
 
 int operandCount(int64_t operation) {
   switch (operation) {
@@ -155,9 +156,13 @@ std::optional<Interval> Nodes::evaluate(Node node, const Probe &probe) const {
     case ACC_OP_SIGNED:
     case ACC_OP_UNSIGNED:
       return values[n.a];
+    case ACC_OP_WHEN:
+      return values[n.a] && values[n.a]->high < 0 && !probe.ignoresGuards ? nothing : values[n.b];
     default:
       if (!values[n.a] || !values[n.b])
         return std::nullopt;
+      if (n.operation != ACC_OP_EITHER && (values[n.a] == nothing || values[n.b] == nothing))
+        return nothing;
       if (n.operation != ACC_OP_BETWEEN && n.operation != ACC_OP_EITHER)
         return computeCorners(n.operation, *values[n.a], *values[n.b]);
       return Interval{std::min(values[n.a]->low, values[n.b]->low),
@@ -167,12 +172,18 @@ std::optional<Interval> Nodes::evaluate(Node node, const Probe &probe) const {
   for (Node n = 0; n <= node; n++)
     if (reached[n])
       values[n] = step(nodes[n]);
+  if (values[node] == nothing) {
+    Probe unguarded = probe;
+    unguarded.ignoresGuards = true;
+    return evaluate(node, unguarded);
+  }
   return values[node];
 }
 
 std::string Nodes::spell(Node node, llvm::function_ref<std::string(const acc_node &)> leaf) const {
-  static const char *const names[] = {"",  "",  "",  "below", "unknown", "between", "either",  "+",
-                                      "*", "/", "%", "min",   "max",     "signed",  "unsigned"};
+  static const char *const names[] = {"",       "",       "",         "below", "unknown", "between",
+                                      "either", "+",      "*",        "/",     "%",       "min",
+                                      "max",    "signed", "unsigned", "when"};
   const acc_node &n = nodes[node];
   std::string name = names[n.operation];
   if (n.operation == ACC_OP_CONSTANT)

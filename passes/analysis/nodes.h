@@ -25,6 +25,7 @@ struct Interval {
 struct Probe {
   int64_t scalarBase; // scalars are distinct numbers a little above this
   int64_t indices[ACC_MAX_LOOPS] = {};
+  bool ignoresGuards = false;
 };
 
 // Equal expressions are one node. An operation that may take several values needs an `identity`,
@@ -44,6 +45,7 @@ public:
   Node add(Node a, Node b) { return binary(ACC_OP_ADD, a, b); }
   Node multiply(Node a, Node b) { return binary(ACC_OP_MULTIPLY, a, b); }
   Node subtract(Node a, Node b) { return add(a, multiply(b, constant(-1))); }
+  Node when(Node condition, Node value) { return intern({ACC_OP_WHEN, condition, value}); }
   Node wrap(Node value, unsigned bits, bool isSigned);
 
   std::optional<int64_t> valueOf(Node node) const;

@@ -24,6 +24,9 @@ public:
     return !nodes.contains(translate(value, at), ACC_OP_UNKNOWN);
   }
 
+  // The node, but only where the conditions that lead to the block hold.
+  Node guard(Node node, llvm::BasicBlock *block);
+
   // From now on this subscript marker has that value, because the kernel checks it.
   void assume(llvm::CallInst *subscript, Node node) {
     assumed[subscript] = node;
@@ -57,6 +60,15 @@ private:
   Node call(llvm::CallInst *call, llvm::BasicBlock *at);
   Node choice(llvm::SelectInst *select, llvm::BasicBlock *at);
   Node merge(llvm::PHINode *phi, llvm::BasicBlock *at);
+
+  Node load(llvm::LoadInst *load, llvm::BasicBlock *at);
+  std::optional<Node> tableEntry(llvm::LoadInst *load, llvm::GlobalVariable *table);
+
+  Node guardWithin(Node node, llvm::BasicBlock *block, llvm::BasicBlock *outermost,
+                   llvm::BasicBlock *at);
+  Node guardByEdge(Node node, llvm::BasicBlock *from, llvm::BasicBlock *to, llvm::BasicBlock *at);
+  Node under(Node node, llvm::Value *condition, bool holds, llvm::BasicBlock *at, int depth = 0);
+  Node underComparison(Node node, llvm::ICmpInst *comparison, bool holds, llvm::BasicBlock *at);
 
   Node recurrence(llvm::PHINode *phi, llvm::BasicBlock *at);
   Node fromEvolution(const llvm::SCEV *expression, llvm::BasicBlock *at);

@@ -55,10 +55,39 @@ Node Translator::instruction(Instruction *instruction, BasicBlock *at) {
     return address(step, at);
   if (auto *select = dyn_cast<SelectInst>(instruction))
     return choice(select, at);
+  if (auto *read = dyn_cast<LoadInst>(instruction))
+    return load(read, at);
   if (auto *phi = dyn_cast<PHINode>(instruction))
     return loops.isLoopHeader(phi->getParent()) ? recurrence(phi, at) : merge(phi, at);
   return isa<CallInst>(instruction) ? call(cast<CallInst>(instruction), at)
                                     : nodes.unknown(instruction);
+}
+
+// value & mask, for a mask that is the same in every iteration.
+static std::optional<Node> lowBits(Nodes &nodes, Node value, Node mask, BinaryOperator *operation) {
+  if (nodes.contains(mask, [](Node, const acc_node &part) {
+        return part.operation >= ACC_OP_INDEX && part.operation <= ACC_OP_EITHER;
+      }))
+    return std::nullopt;
+  Node period = nodes.add(mask, nodes.constant(1));
+  Node shifted = nodes.add(nodes.binary(ACC_OP_REMAINDER, value, period), period);
+  Node modulo = nodes.binary(ACC_OP_REMAINDER, shifted, period);
+  Node bounded = nodes.between(nodes.constant(0), mask, operation);
+  if (std::optional<int64_t> constant = nodes.valueOf(mask)) {
+    if (*constant < 0)
+      return std::nullopt;
+    return isMask_64(*constant) && !nodes.contains(value, ACC_OP_UNKNOWN) ? modulo : bounded;
+  }
+  // At launch: the period is a power of two if it divides a large one. A negative mask can leave
+  // anything.
+  Node excess = nodes.binary(ACC_OP_REMAINDER, nodes.constant(int64_t{1} << 59), period);
+  Node minusOne = nodes.constant(-1);
+  Node regular = nodes.when(nodes.multiply(excess, minusOne), modulo);
+  Node positive =
+      nodes.either(regular, nodes.when(nodes.add(excess, minusOne), bounded), operation);
+  Node anything = nodes.between(nodes.constant(INT64_MIN), nodes.constant(INT64_MAX), operation);
+  Node allowed = nodes.when(mask, positive);
+  return nodes.either(allowed, nodes.when(nodes.subtract(minusOne, mask), anything), operation);
 }
 
 Node Translator::arithmetic(BinaryOperator *operation, BasicBlock *at) {
@@ -104,8 +133,8 @@ Node Translator::arithmetic(BinaryOperator *operation, BasicBlock *at) {
     }
     break;
   case Instruction::And:
-    if (constant && *constant >= 0)
-      return nodes.between(nodes.constant(0), b, operation);
+    if (std::optional<Node> low = lowBits(nodes, a, wrapped(right, at, true), operation))
+      return *low;
     break;
   default:
     break;
@@ -158,16 +187,21 @@ Node Translator::choice(SelectInst *select, BasicBlock *at) {
     return nodes.binary(flavor == SPF_SMIN || flavor == SPF_UMIN ? ACC_OP_MINIMUM : ACC_OP_MAXIMUM,
                         first, wrapped(right, at, isSigned));
   }
-  Node yes = translate(select->getTrueValue(), at);
-  return nodes.either(yes, translate(select->getFalseValue(), at), select);
+  Node yes = translate(select->getTrueValue(), at), no = translate(select->getFalseValue(), at);
+  if (yes == no)
+    return yes;
+  yes = under(yes, select->getCondition(), true, at);
+  return nodes.either(yes, under(no, select->getCondition(), false, at), select);
 }
 
 Node Translator::merge(PHINode *phi, BasicBlock *at) {
   std::optional<Node> any;
-  for (Value *incoming : phi->incoming_values()) {
+  BasicBlock *fork = dominators.getNode(phi->getParent())->getIDom()->getBlock();
+  for (auto [incoming, from] : zip(phi->incoming_values(), phi->blocks())) {
     if (isa<UndefValue>(incoming))
       continue;
-    Node node = translate(incoming, at);
+    Node node = guardWithin(guardByEdge(translate(incoming, at), from, phi->getParent(), at), from,
+                            fork, at);
     any = any ? nodes.either(*any, node, phi) : node;
   }
   return any ? *any : nodes.unknown(phi);

@@ -7,10 +7,48 @@ using namespace clang;
 namespace acccluster {
 namespace {
 
-using Info = OpenACCAtomicConstruct::StmtInfo;
-using Part = OpenACCAtomicConstruct::SingleStmtInfo;
+Expr *bare(Stmt *statement) { return cast<Expr>(statement)->IgnoreParenImpCasts(); }
 
-Expr *unconst(const Expr *expression) { return const_cast<Expr *>(expression); }
+bool isSame(ASTContext &context, Expr *one, Expr *other) {
+  llvm::FoldingSetNodeID first, second;
+  bare(one)->Profile(first, context, true);
+  bare(other)->Profile(second, context, true);
+  return first == second;
+}
+
+// What an assignment, increment or decrement changes.
+Expr *changedBy(Expr *change) {
+  auto *unary = dyn_cast<UnaryOperator>(change);
+  return bare(unary ? unary->getSubExpr() : cast<BinaryOperator>(change)->getLHS());
+}
+
+struct Parts {
+  Expr *target;
+  Expr *change = nullptr; // null for a read
+  Expr *captured = nullptr;
+  bool capturesOld = true;
+};
+
+// Not getAssociatedStmtInfo, which takes `{x |= e; v = x;}` to start with a read of e.
+Parts partsOf(ASTContext &context, OpenACCAtomicConstruct *construct) {
+  if (auto *block = dyn_cast<CompoundStmt>(construct->getAssociatedStmt())) {
+    Expr *first = bare(block->body_front()), *second = bare(block->body_back());
+    auto *read = dyn_cast<BinaryOperator>(first);
+    if (read && read->getOpcode() == BO_Assign &&
+        isSame(context, read->getRHS(), changedBy(second)))
+      return {changedBy(second), second, changedBy(first), true};
+    return {changedBy(first), first, changedBy(second), false};
+  }
+  Expr *whole = bare(construct->getAssociatedStmt());
+  OpenACCAtomicKind kind = construct->getAtomicKind();
+  if (kind != OpenACCAtomicKind::Read && kind != OpenACCAtomicKind::Capture)
+    return {changedBy(whole), whole};
+  Expr *value = bare(cast<BinaryOperator>(whole)->getRHS());
+  if (kind == OpenACCAtomicKind::Read)
+    return {value, nullptr, changedBy(whole)};
+  auto *unary = dyn_cast<UnaryOperator>(value);
+  return {changedBy(value), value, changedBy(whole), unary && unary->isPostfix()};
+}
 
 // x = x operation operand, or x = operand operation x.
 struct Update {
@@ -28,64 +66,46 @@ public:
         before(b.reference(b.declare(code, "acc.before", type))),
         after(b.reference(b.declare(code, "acc.after", type))) {}
 
-  Stmt *emit(const Info &info) {
-    switch (info.Form) {
-    case Info::StmtForm::Read:
+  Stmt *emit(const Parts &parts) {
+    if (!parts.change)
       load();
-      return capture(info.First.V, before);
-    case Info::StmtForm::Write:
-      exchange(info.First.RefExpr);
-      return b.block(code);
-    case Info::StmtForm::ReadWrite:
-      exchange(info.Second.RefExpr);
-      return capture(info.First.V, before);
-    case Info::StmtForm::Update:
-      update(updateOf(info.First));
-      return b.block(code);
-    case Info::StmtForm::ReadUpdate:
-      update(updateOf(info.Second));
-      return capture(info.First.V, before);
-    case Info::StmtForm::UpdateRead:
-      update(updateOf(info.First));
-      return capture(info.Second.V, after);
-    }
-    llvm_unreachable("every form is handled");
+    else if (std::optional<Update> change = updateOf(parts.change))
+      update(*change);
+    else
+      exchange(cast<BinaryOperator>(parts.change)->getRHS());
+    if (parts.captured)
+      assign(parts.captured, parts.capturesOld ? before : after);
+    return b.block(code);
   }
 
 private:
   Expr *relaxed() { return b.cast(context.IntTy, b.integer(0)); }
   void assign(Expr *to, Expr *value) { code.push_back(b.binary(to, BO_Assign, value)); }
 
-  Stmt *capture(const Expr *into, Expr *value) {
-    assign(unconst(into)->IgnoreImpCasts(), value);
-    return b.block(code);
-  }
-
   void load() {
     code.push_back(b.atomic(AtomicExpr::AO__atomic_load, {place, b.address(before), relaxed()}));
   }
 
-  void exchange(const Expr *value) {
-    assign(after, unconst(value));
+  void exchange(Expr *value) {
+    assign(after, value);
     code.push_back(b.atomic(AtomicExpr::AO__atomic_exchange,
                             {place, b.address(after), b.address(before), relaxed()}));
   }
 
-  Update updateOf(const Part &part) {
-    Expr *whole = unconst(part.WholeExpr)->IgnoreParenImpCasts();
-    if (auto *unary = dyn_cast<UnaryOperator>(whole))
-      return {unary->isIncrementOp() ? BO_Add : BO_Sub, b.cast(context.IntTy, b.integer(1))};
-    auto *assignment = cast<BinaryOperator>(whole);
+  // Nothing for a plain write.
+  std::optional<Update> updateOf(Expr *change) {
+    if (auto *unary = dyn_cast<UnaryOperator>(change))
+      return Update{unary->isIncrementOp() ? BO_Add : BO_Sub, b.cast(context.IntTy, b.integer(1))};
+    auto *assignment = cast<BinaryOperator>(change);
     if (assignment->isCompoundAssignmentOp())
-      return {BinaryOperator::getOpForCompoundAssignment(assignment->getOpcode()),
-              assignment->getRHS()};
-    auto *value = cast<BinaryOperator>(assignment->getRHS()->IgnoreParenImpCasts());
-    llvm::FoldingSetNodeID target, left;
-    assignment->getLHS()->IgnoreParenImpCasts()->Profile(target, context, true);
-    value->getLHS()->IgnoreParenImpCasts()->Profile(left, context, true);
-    if (target == left)
-      return {value->getOpcode(), value->getRHS()};
-    return {value->getOpcode(), value->getLHS(), /*operandFirst=*/true};
+      return Update{BinaryOperator::getOpForCompoundAssignment(assignment->getOpcode()),
+                    assignment->getRHS()};
+    auto *value = dyn_cast<BinaryOperator>(bare(assignment->getRHS()));
+    if (value && isSame(context, value->getLHS(), assignment->getLHS()))
+      return Update{value->getOpcode(), value->getRHS()};
+    if (value && isSame(context, value->getRHS(), assignment->getLHS()))
+      return Update{value->getOpcode(), value->getLHS(), /*operandFirst=*/true};
+    return std::nullopt;
   }
 
   // The builtin that does the whole update, if rounding the operand to x's type changes nothing.
@@ -134,16 +154,20 @@ private:
 
 } // namespace
 
+Expr *targetOf(Unit &unit, OpenACCAtomicConstruct *construct) {
+  return partsOf(unit.context, construct).target;
+}
+
 Stmt *lowerAtomic(Unit &unit, OpenACCAtomicConstruct *construct) {
-  Info info = construct->getAssociatedStmtInfo();
-  Expr *target = unconst(info.First.X)->IgnoreParenImpCasts();
+  Parts parts = partsOf(unit.context, construct);
+  Expr *target = parts.target;
   if (target->refersToBitField() || target->getType()->isAnyComplexType() ||
       unit.context.getTypeSize(target->getType()) > 64) {
     unit.error(target->getBeginLoc(), "a device updates only whole integers, pointers, floats and "
                                       "doubles atomically; update a complex number's parts");
     return construct->getAssociatedStmt();
   }
-  return AtomicEmitter(unit, target).emit(info);
+  return AtomicEmitter(unit, target).emit(parts);
 }
 
 } // namespace acccluster

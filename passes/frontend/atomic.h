@@ -9,6 +9,9 @@ class OpenACCAtomicConstruct;
 
 namespace acccluster {
 
+// What it reads or changes atomically.
+clang::Expr *targetOf(Unit &unit, clang::OpenACCAtomicConstruct *construct);
+
 clang::Stmt *lowerAtomic(Unit &unit, clang::OpenACCAtomicConstruct *construct);
 
 } // namespace acccluster

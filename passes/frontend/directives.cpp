@@ -139,8 +139,7 @@ private:
     if (unit.failed())
       return;
     if (region)
-      region->atomics.insert(
-          variableOf(const_cast<Expr *>(atomic->getAssociatedStmtInfo().First.X)));
+      region->atomics.insert(variableOf(targetOf(unit, atomic)));
     slot = lowerAtomic(unit, atomic);
   }
 

@@ -239,7 +239,8 @@ private:
       inner.push_back(b.call(marker::loop, context.VoidTy,
                              {b.integer(id), b.string(index->getName()),
                               b.address(b.reference(index)), b.integer(loop.isAuto ? ACC_AUTO : 0),
-                              b.integer(constantStep(context, loop.canonical).value_or(0))}));
+                              b.integer(constantStep(context, loop.canonical).value_or(0)),
+                              b.integer(index->getType()->isSignedIntegerType())}));
     }
     inner.append({b.call(marker::begin, context.VoidTy, b.integer(id)), iteration,
                   b.call(marker::end, context.VoidTy, b.integer(id))});

@@ -38,9 +38,10 @@ void enableOpenACC(CompilerInstance &compiler) {
       (preprocessor.getPredefines() + "# 1 \"<acccluster>\" 3\n#undef _OPENACC\n#define _OPENACC " +
        specificationDate + "\nextern char *" + Twine(hintCarrier) + ";\n# 1 \"<built-in>\" 3\n")
           .str());
-  // Spellings that programs for other compilers are full of, and a warning about Clang's own
-  // lowering, which is not used.
-  for (const char *group : {"openacc-deprecated-clause-alias", "openacc-extension"})
+  // Spellings that programs for other compilers are full of, and a warning that mistakes the loop
+  // of a combined construct.
+  for (const char *group :
+       {"openacc-deprecated-clause-alias", "openacc-extension", "openacc-cache-var-inside-loop"})
     compiler.getDiagnostics().setSeverityForGroup(diag::Flavor::WarningOrError, group,
                                                   diag::Severity::Ignored);
   // Remarks and run-time errors need lines.

@@ -55,8 +55,7 @@ public:
       : kernel(kernel), iteration(iteration), out(out) {}
 
   void print() {
-    size_t words = scalarWord(kernel.scalars.size());
-    out << "typedef struct { ulong at[" << words << "]; } acc_words;\n\n"
+    out << "typedef struct { ulong at[" << kernel.wordCount() << "]; } acc_words;\n\n"
         << "kernel void acc_main(acc_words words, global ulong *results";
     for (auto [n, array] : enumerate(kernel.arrays))
       out << ", global char *"
@@ -66,7 +65,8 @@ public:
     for (size_t n = 0; n < kernel.arrays.size(); n++)
       unpackArray(n);
     for (size_t n = 0; n < kernel.scalars.size(); n++)
-      unpackScalar(n);
+      if (kernel.scalars[n].parameter)
+        unpackScalar(n);
     for (auto [n, reduction] : enumerate(kernel.reductions))
       out << formatv("  {0} {1} = {2};\n  local {0} parts{3}[ACC_GROUP_SIZE];\n",
                      reducedType(reduction.type), nameOf(reduction.parameter),
@@ -103,7 +103,7 @@ private:
   }
 
   void unpackScalar(size_t n) {
-    unsigned parameter = kernel.scalars[n].parameter;
+    unsigned parameter = *kernel.scalars[n].parameter;
     Type *type = iteration.getArg(parameter)->getType();
     std::string value = word(scalarWord(n));
     if (type->isFloatingPointTy())
@@ -132,14 +132,16 @@ private:
 
   void printLoops() {
     out << formatv(R"(#if ACC_SCHEDULE == {0}
-#define ACC_EACH(k, axis, count) long k = get_global_id(axis); if (k < (long)(count))
+#define ACC_SHARE(k, end, axis, count) long k = get_global_id(axis), end = count
+#define ACC_EACH(k, end, axis, next) if (k < end)
 #elif ACC_SCHEDULE == {1}
-#define ACC_EACH(k, axis, count) \
-  for (long k = get_global_id(axis); k < (long)(count); k += get_global_size(axis))
+#define ACC_SHARE(k, end, axis, count) long k = get_global_id(axis), end = count
+#define ACC_EACH(k, end, axis, next) for (long by = get_global_size(axis); k < end; k += by, next)
 #else
-#define ACC_EACH(k, axis, count) \
-  for (long block = ((count) + get_global_size(axis) - 1) / get_global_size(axis), \
-       k = get_global_id(axis) * block, end = min(k + block, (long)(count)); k < end; k++)
+#define ACC_SHARE(k, end, axis, count) \
+  long end = ((count) + get_global_size(axis) - 1) / get_global_size(axis), k = get_global_id(axis) * end; \
+  end = min(k + end, (long)(count))
+#define ACC_EACH(k, end, axis, next) for (const long by = 1; k < end; k++, next)
 #endif
 )",
                    int{ACC_SCHEDULE_POINT}, int{ACC_SCHEDULE_STRIDE});
@@ -158,22 +160,39 @@ private:
   void openAxis(int64_t axis) {
     SmallVector<size_t> loops = loopsOn(axis);
     std::string position = "k" + std::to_string(axis);
-    out << formatv("  ACC_EACH({0}, {1}, {2}) {{\n", position, axis,
+    out << formatv("  ACC_SHARE(k{0}, end{0}, {0}, {1});\n", axis,
                    join(map_range(loops, countOf), " * "));
+    // A driver vectorises best over an index that it sees counting, in a type that cannot wrap.
+    if (loops.size() == 1) {
+      printIndex(loops[0], position);
+      out << formatv("  ACC_EACH(k{0}, end{0}, {0}, {1} += ({2})(by * {3})) {{\n", axis,
+                     nameOf(kernel.loops[loops[0]].parameter), indexType(loops[0]),
+                     stepOf(loops[0]));
+      return;
+    }
+    out << formatv("  ACC_EACH(k{0}, end{0}, {0}, 0) {{\n", axis);
     for (size_t n : reverse(loops)) {
       printIndex(n, n == loops[0] ? position : position + " % " + countOf(n));
       position += " / " + countOf(n);
     }
   }
 
+  std::string indexType(size_t n) const {
+    Type *type = iteration.getArg(kernel.loops[n].parameter)->getType();
+    return kernel.loops[n].isSigned ? spellSignedType(type) : spellType(type);
+  }
+
+  std::string stepOf(size_t n) const {
+    return kernel.loops[n].step ? std::to_string(kernel.loops[n].step)
+                                : word(ACC_WORDS_PER_LOOP * n + 1);
+  }
+
   // In the index's own width, which is cheaper on a GPU.
   void printIndex(size_t n, const std::string &position) {
-    const KernelLoop &loop = kernel.loops[n];
-    Type *type = iteration.getArg(loop.parameter)->getType();
-    std::string step = loop.step ? std::to_string(loop.step) : word(ACC_WORDS_PER_LOOP * n + 1);
-    out << formatv("    {0} {1} = ({2}){3} + ({2})({4}) * ({2}){5};\n", spellType(type),
-                   nameOf(loop.parameter), type->isIntegerTy(64) ? "ulong" : "uint",
-                   word(ACC_WORDS_PER_LOOP * n), position, step);
+    out << formatv("  {0} {1} = ({2}){3} + ({2})({4}) * ({2}){5};\n", indexType(n),
+                   nameOf(kernel.loops[n].parameter),
+                   StringRef(indexType(n)).ends_with("long") ? "ulong" : "uint",
+                   word(ACC_WORDS_PER_LOOP * n), position, stepOf(n));
   }
 
   void printReductions() {

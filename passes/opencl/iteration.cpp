@@ -83,11 +83,11 @@ private:
     }
   }
 
+  // Only the entry point says restrict. Here it would inline to an intrinsic that Oclgrind lacks.
   void printHeading() {
     out << "static __attribute__((always_inline)) void acc_iteration(global ulong *results";
     for (Argument &parameter : function.args()) {
-      out << ",\n    " << typeOf(&parameter, parameter.getType())
-          << (parameter.hasNoAliasAttr() ? "restrict " : "") << e.name(&parameter);
+      out << ",\n    " << typeOf(&parameter, parameter.getType()) << e.name(&parameter);
       if (std::optional<size_t> array = kernel.numberOf(&parameter, Parameter::Array))
         out << ", acc_pitch pitch" << *array;
     }

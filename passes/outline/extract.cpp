@@ -52,7 +52,8 @@ private:
       auto *index = cast<AllocaInst>(loop->getArgOperand(marker::LoopAddress));
       size_t number = kernel.addLoop(textOperand(loop, marker::LoopName), index->getAllocatedType(),
                                      {0, integerOperand(loop, marker::LoopFlags),
-                                      integerOperand(loop, marker::LoopStep), loop->getDebugLoc()});
+                                      integerOperand(loop, marker::LoopStep), loop->getDebugLoc(),
+                                      integerOperand(loop, marker::LoopIsSigned) != 0});
       holdInVariable(index, kernel.index(number));
     }
     if (site.loops.empty())

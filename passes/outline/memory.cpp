@@ -85,6 +85,30 @@ private:
   Type *unit;
 };
 
+// A local array that only its initialiser writes is that constant, whose range analysis can see.
+bool replaceWithTable(MemIntrinsic *call, Function &function) {
+  auto *copy = dyn_cast<MemCpyInst>(call);
+  auto *array = copy ? dyn_cast<AllocaInst>(copy->getRawDest()) : nullptr;
+  auto *table = copy ? dyn_cast<GlobalVariable>(copy->getRawSource()) : nullptr;
+  auto *bytes = dyn_cast<ConstantInt>(call->getLength());
+  if (!array || !table || !table->isConstant() || !bytes ||
+      array->getAllocationSize(function.getDataLayout()) !=
+          TypeSize::getFixed(bytes->getZExtValue()))
+    return false;
+  SmallVector<User *> users(array->users());
+  while (!users.empty()) {
+    User *user = users.pop_back_val();
+    if (isa<GetElementPtrInst>(user))
+      append_range(users, user->users());
+    else if (user != call && !isa<LoadInst>(user))
+      return false;
+  }
+  call->eraseFromParent();
+  array->replaceAllUsesWith(table);
+  array->eraseFromParent();
+  return true;
+}
+
 } // namespace
 
 void lowerMemoryCalls(Kernel &kernel) {
@@ -93,7 +117,8 @@ void lowerMemoryCalls(Kernel &kernel) {
     if (auto *call = dyn_cast<MemIntrinsic>(&instruction))
       calls.push_back(call);
   for (MemIntrinsic *call : calls)
-    Expander(call).expand();
+    if (!replaceWithTable(call, *kernel.function))
+      Expander(call).expand();
 }
 
 } // namespace acccluster

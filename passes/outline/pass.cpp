@@ -28,9 +28,7 @@ void outline(const Site &site, const Routines &routines, Kernel &kernel) {
   for (const auto &step : steps)
     if (!kernel.failed)
       step(kernel);
-  size_t words = kernel.loops.size() * ACC_WORDS_PER_LOOP +
-                 kernel.arrays.size() * ACC_WORDS_PER_ARRAY + kernel.scalars.size();
-  if (words > ACC_MAX_WORDS)
+  if (kernel.wordCount() > ACC_MAX_WORDS)
     kernel.error(nullptr, "this kernel uses " + Twine(kernel.arrays.size()) + " arrays and " +
                               Twine(kernel.scalars.size()) +
                               " scalars, more than a device takes; split it");

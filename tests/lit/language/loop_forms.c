@@ -20,7 +20,7 @@ int main(int argc, char **argv) {
 #pragma acc loop gang[1] tile(size, size) reduction(-:difference)
   for (int i = 0; N > i; i = size + i)
     for (long j = N - 1; j >= 0; j -= size) {
-#pragma acc cache(a[i][j:1])
+#pragma acc cache(a[0:N])
       difference -= a[i][j]++;
     }
 
