@@ -9,11 +9,12 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 # Everything that needs neither MPI nor OpenCL, so that its tests link neither.
 add_library(acccluster-core STATIC
-  support/box.c support/format.c support/host.c support/memory.c support/print.c support/ranges.c
-  support/reduce.c support/reserved.c support/settings.c support/window.c
+  support/blend.c support/box.c support/format.c support/host.c support/memory.c support/print.c
+  support/ranges.c support/reduce.c support/reserved.c support/settings.c support/window.c
   plan/cases.c
   plan/demand.c plan/dependence.c plan/equation.c plan/fit.c plan/footprint.c plan/form.c
-  plan/layout.c plan/ordering.c plan/plan.c plan/planner.c plan/shares.c plan/split.c
+  plan/directory.c plan/interior.c plan/layout.c plan/merge.c plan/ordering.c plan/plan.c
+  plan/planner.c plan/schedule.c plan/shares.c plan/split.c plan/traffic.c
   data/subarray.c data/table.c
   device/command.c device/geometry.c)
 target_include_directories(acccluster-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -30,8 +31,8 @@ add_library(acccluster SHARED
   data/runtime.c data/sections.c data/stats.c data/stream.c data/transfer.c
   link/courier.c link/direct.c link/launcher.c link/link.c link/messages.c link/mpi.c link/root.c
   link/worker.c
-  device/copier.c device/device.c device/dispatch.c device/executor.c device/parts.c
-  device/program.c device/store.c)
+  device/copier.c device/copies.c device/device.c device/dispatch.c device/exchange.c
+  device/executor.c device/parts.c device/program.c device/run.c device/staging.c device/store.c)
 target_link_libraries(acccluster PRIVATE
   acccluster-core MPI::MPI_C OpenCL::OpenCL PkgConfig::JANSSON Threads::Threads)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)

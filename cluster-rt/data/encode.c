@@ -1,5 +1,9 @@
 #include "data/encode.h"
 
+#include "support/memory.h"
+
+#include <stdlib.h>
+
 void encode_kernel(struct command *command, const struct kernel_record *record) {
   const struct acc_kernel *kernel = record->memo.kernel;
   char place[PLACE_BYTES];
@@ -47,24 +51,95 @@ static void put_moves(struct command *command, const struct plan *plan, int rank
   }
 }
 
-static void put_transfers(struct command *command, const struct plan *plan, int rank) {
+static const struct transfer *transfer_at(const struct plan *plan, size_t position) {
+  return &plan->transfers[plan->index.numbers[position]];
+}
+
+/* A rank packs a parcel itself unless its first transfer of that parcel brings it in. Writes each
+ * parcel's number for this rank, plus one. */
+static void put_parcels(struct command *command, const struct plan *plan, int rank,
+                        int64_t *numbers) {
   size_t count = begin_count(command);
-  for (size_t i = 0; i < plan->transfer_count; i++) {
-    const struct transfer *transfer = &plan->transfers[i];
-    if (transfer->from != rank && transfer->to != rank)
+  for (size_t i = plan->index.starts[rank]; i < plan->index.starts[rank + 1]; i++) {
+    const struct transfer *transfer = transfer_at(plan, i);
+    if (numbers[transfer->parcel])
       continue;
     command_put(command, transfer->slot);
-    command_put(command, transfer->from == rank ? transfer->to : transfer->from);
     command_put(command, transfer->from == rank);
     command_put_ranges(command, &transfer->bytes);
+    numbers[transfer->parcel] = ++command->words[count];
+  }
+}
+
+static void put_transfers(struct command *command, const struct plan *plan, int rank) {
+  int64_t *numbers = allocate(plan->parcel_count, sizeof *numbers);
+  put_parcels(command, plan, rank, numbers);
+  command_put(command, (int64_t)(plan->index.starts[rank + 1] - plan->index.starts[rank]));
+  for (size_t i = plan->index.starts[rank]; i < plan->index.starts[rank + 1]; i++) {
+    const struct transfer *transfer = transfer_at(plan, i);
+    bool outgoing = transfer->from == rank;
+    struct hop hop = {transfer->round, numbers[transfer->parcel] - 1,
+                      outgoing ? transfer->to : transfer->from, outgoing};
+    command_put_bytes(command, &hop, sizeof hop);
+  }
+  free(numbers);
+}
+
+/* `rows` is null for a piece that may be anywhere in its windows. */
+static void put_piece(struct command *command, const struct launch *launch, int loop,
+                      struct share piece, const int64_t *rows) {
+  struct acc_bounds bounds[ACC_MAX_LOOPS];
+  share_bounds(launch, loop, piece, bounds);
+  command_put_bytes(command, bounds, launch->kernel->loop_count * sizeof *bounds);
+  for (int slot = 0; slot < launch->slot_count; slot++)
+    command_put(command, rows ? rows[slot] : -1);
+}
+
+static void put_pieces(struct command *command, const struct launch *launch,
+                       const struct plan *plan, int rank) {
+  struct share share = plan->shares[rank], interior = plan->interiors[rank];
+  struct share bulk = interior.count ? interior : share;
+  int64_t bulk_end = bulk.first + bulk.count;
+  const struct share pieces[MAX_PIECES] = {bulk,
+                                           {share.first, bulk.first - share.first},
+                                           {bulk_end, share.first + share.count - bulk_end}};
+  command_put(command, interior.count > 0);
+  size_t count = begin_count(command);
+  for (int i = 0; i < MAX_PIECES; i++)
+    if (pieces[i].count) {
+      put_piece(command, launch, plan->loop, pieces[i], i ? NULL : plan_window_rows(plan, rank));
+      command->words[count]++;
+    }
+}
+
+/* A binomial tree whose subtrees are runs of the sequence, so later shares are merged later. */
+static void put_merge_tree(struct command *command, const struct plan *plan, int place) {
+  command_put(command, place ? plan->sequence[place & (place - 1)] : -1);
+  size_t count = begin_count(command);
+  for (int step = 1; !(place & step) && place + step < plan->sequence_count; step *= 2) {
+    command_put(command, plan->sequence[place + step]);
     command->words[count]++;
+  }
+}
+
+static void put_merges(struct command *command, const struct plan *plan, int rank) {
+  size_t count = plan->shares[rank].count ? plan->merge_count : 0;
+  command_put(command, (int64_t)count);
+  for (size_t i = 0; i < count; i++) {
+    const struct merge *merge = &plan->merges[i];
+    bool is_blank = merge->blend.kind == BLEND_REDUCE && plan->places[rank];
+    command_put(command, merge->slot);
+    command_put_bytes(command, &merge->blend, sizeof merge->blend);
+    command_put_ranges(command, &merge->bytes);
+    command_put_ranges(command, is_blank                             ? &merge->bytes
+                                : merge->blend.kind == BLEND_CHANGES ? &merge->undefined
+                                                                     : &(struct ranges){0});
+    put_merge_tree(command, plan, plan->places[rank]);
   }
 }
 
 void encode_plan(struct command *command, const struct kernel_record *record,
                  const struct launch *launch, bool overlap, struct planned planned, int rank) {
-  struct acc_bounds bounds[ACC_MAX_LOOPS];
-  share_bounds(launch, planned.plan->loop, planned.plan->shares[rank], bounds);
   command_begin(command, COMMAND_PLAN, 0, 0);
   command_put(command, planned.number);
   command_put(command, record->number);
@@ -72,13 +147,14 @@ void encode_plan(struct command *command, const struct kernel_record *record,
   /* One work-item is all that a kernel with no parallel loop can use. */
   command_put(command,
               planned.plan->ordering.ordered | !!(launch->kernel->loops[0].flags & ACC_SERIAL));
-  command_put_bytes(command, bounds, launch->kernel->loop_count * sizeof *bounds);
   for (int64_t i = 0; i < launch->kernel->array_count; i++) {
     command_put(command, launch->bindings[i].slot);
     command_put(command, launch->bindings[i].offset);
   }
+  put_pieces(command, launch, planned.plan, rank);
   put_moves(command, planned.plan, rank);
   put_transfers(command, planned.plan, rank);
+  put_merges(command, planned.plan, rank);
 }
 
 void encode_run(struct command *command, const struct launch *launch,

@@ -55,11 +55,17 @@ static void send_plan(struct runtime *runtime, const struct kernel_record *recor
 /* Whether this process's driver may have to compile for the plan. */
 static bool needs_build(struct kernel_record *record, const struct bound_arrays *bound,
                         const struct plan *plan) {
+  bool has_edges = 0 < plan->interiors[0].count && plan->interiors[0].count < plan->shares[0].count;
   uint64_t variant =
       hash_word(1 + plan->ordering.ordered, 2 * bound->overlap + (plan->shares[0].count > 0));
   for (int64_t i = 0; i < record->memo.kernel->array_count; i++) {
     int64_t slot = bound->bindings[i].slot;
-    variant = hash_word(variant, slot >= 0 && plan->after[slot]->parts[0].window.pitch);
+    bool is_pitched = slot >= 0 && plan->after[slot]->parts[0].window.pitch;
+    /* Where the bulk does without the pitch, the edges need a build of their own. */
+    if (is_pitched && plan_window_rows(plan, 0)[slot] >= 0)
+      variant = hash_word(variant, 2 + has_edges);
+    else
+      variant = hash_word(variant, is_pitched);
   }
   return kernel_record_add_variant(record, variant);
 }

@@ -147,5 +147,10 @@ void runtime_open(struct runtime *runtime, const struct acc_site *site) {
     struct device_report *device = &runtime->ranks[rank].device;
     device->memory_bytes = smaller(device->memory_bytes, runtime->settings.device_memory);
   }
+  bool on_gpu = runtime->ranks[0].device.runs_as_gpu;
+  runtime->planner.tuning = (struct tuning){.split_work = 1 << 17,
+                                            .work_per_byte = 1,
+                                            .overlap_work = 1 << 16,
+                                            .overlap_iterations = on_gpu ? 1 << 20 : 0};
   runtime->opened = runtime->has_drivers = true;
 }

@@ -12,6 +12,7 @@ enum {
   REPLIED_FLAGS = ACC_REDUCED | ACC_PRINT_LOG,
 };
 enum { LOG_HEADER_WORDS = 2 };
+enum { MAX_PIECES = 3 }; /* of a share: its interior and two edges */
 
 /* After the header come the operands listed here. Arrays, kernels and plans are small numbers that
  * the sender chooses. */
@@ -37,9 +38,15 @@ enum command_kind {
    * loop count and each loop's axis, reduction count and each one's reducer and type, each array's
    * flags, reducer and type */
   COMMAND_KERNEL,
-  /* plan, kernel, whether arrays overlap, a bit for each loop that stays in order, each loop's
-   * bounds, each array's slot and offset, move count and each one's slot and move, transfer count
-   * and each one's slot, peer, whether it is outgoing, and ranges */
+  /* plan, kernel, whether arrays overlap, a bit for each loop that stays in order, each array's
+   * slot and offset, and then these lists, each after its count:
+   *   pieces, after whether the first runs before the transfers: each loop's bounds, and for each
+   *     slot the row of its window that the piece stays in, or -1
+   *   moves: slot, move
+   *   parcels: slot, whether this rank packs it, ranges
+   *   hops, by round
+   *   merges: slot, blend, ranges, the ranges to fill first, the rank to send the result to or -1,
+   *     and a list of the ranks whose copies to take in */
   COMMAND_PLAN,
   /* plan, slot count and each slot's array, the scalars, and if any array has PART_FLAGS, each
    * array's size: the bytes of a work-item's part, or of the log. If a reply is asked for, it is
@@ -56,6 +63,11 @@ enum command_kind {
 
 struct command_header {
   int64_t kind, payload_bytes, reply_bytes;
+};
+
+/* One message of a plan. */
+struct hop {
+  int64_t round, parcel, peer, outgoing;
 };
 
 struct device_report {

@@ -36,7 +36,7 @@ static void copy_rectangle(struct copier *copier, int64_t skip, int64_t width, i
 
 /* Drivers differ on rectangles that cross a multiple of the pitch, or whose last row's pitch ends
  * past the buffer, so neither is ever asked for. */
-static void flush(struct copier *copier) {
+void copier_flush(struct copier *copier) {
   int64_t row = 0;
   if (copier->rows >= FEWEST_RECTANGLE_ROWS) {
     int64_t left =
@@ -74,7 +74,7 @@ static bool extend(struct copier *copier, int64_t offset, const char *host, int6
 void copier_add(struct copier *copier, int64_t offset, char *host, int64_t bytes) {
   if (extend(copier, offset, host, bytes))
     return;
-  flush(copier);
+  copier_flush(copier);
   copier->offset = offset;
   copier->host = host;
   copier->width = bytes;
@@ -82,7 +82,7 @@ void copier_add(struct copier *copier, int64_t offset, char *host, int64_t bytes
 }
 
 void copier_finish(struct copier *copier) {
-  flush(copier);
+  copier_flush(copier);
   /* Even after a failure, since earlier copies may still be using the host memory. */
   if (copier->enqueued)
     device_check(copier->device, clFinish(copier->device->queue), "copy an array");

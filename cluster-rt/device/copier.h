@@ -22,4 +22,7 @@ struct copier {
 void copier_add(struct copier *copier, int64_t offset, char *host, int64_t bytes);
 void copier_finish(struct copier *copier);
 
+/* Ends the copier without waiting: the memory is in use until the queue has got this far. */
+void copier_flush(struct copier *copier);
+
 #endif

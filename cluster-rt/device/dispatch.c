@@ -8,8 +8,14 @@
 /* A program that never waits would otherwise queue launches until memory runs out. */
 enum { LAUNCHES_PER_MILESTONE = 512 };
 
+/* One row of a pitched window is as good as a flat one. */
 static struct window window_of(const struct argument *argument) {
-  return argument->store ? argument->store->window : (struct window){0};
+  struct window window = argument->store ? argument->store->window : (struct window){0};
+  if (window.pitch && argument->row >= 0) {
+    window.start += argument->row * (window.pitch - window.width);
+    window.pitch = 0;
+  }
+  return window;
 }
 
 static struct workload workload_of(const struct call *call) {
@@ -46,17 +52,15 @@ static cl_kernel choose_variant(struct device *device, const struct call *call,
 }
 
 /* The header is zeroed only here: nothing runs after a launch that sets it. */
-static bool reserve_results(struct device *device, struct dispatcher *dispatcher, size_t words) {
-  if (words <= dispatcher->result_capacity)
+static bool reserve_results(struct device *device, struct tally *tally, size_t words) {
+  if (words <= tally->capacity)
     return true;
-  if (dispatcher->results)
-    clReleaseMemObject(dispatcher->results);
-  dispatcher->parts =
-      reserve(dispatcher->parts, &dispatcher->result_capacity, words, sizeof *dispatcher->parts);
+  if (tally->buffer)
+    clReleaseMemObject(tally->buffer);
+  tally->words = reserve(tally->words, &tally->capacity, words, sizeof *tally->words);
   cl_int status = CL_SUCCESS;
-  dispatcher->results = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                                       dispatcher->result_capacity * sizeof *dispatcher->parts,
-                                       dispatcher->parts, &status);
+  tally->buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                                 tally->capacity * sizeof *tally->words, tally->words, &status);
   return device_check(device, status, "hold a kernel's results");
 }
 
@@ -69,8 +73,9 @@ static void fill_array_words(uint64_t words[ACC_WORDS_PER_ARRAY], const struct c
     return;
   }
   struct window window = window_of(&call->arguments[array]);
-  /* The window's rows serve as the rows that the kernel counts, so bias and origin agree. */
-  words[0] = words[1] = call->arguments[array].offset - window.start;
+  /* The window's rows serve as the rows that the kernel counts. */
+  words[1] = call->arguments[array].offset - window.start;
+  words[0] = words[1] - window.head;
   words[2] = window.pitch ? UINT64_MAX / window.pitch + 1 : 0;
   words[3] = window.pitch ? window.pitch - window.width : 0;
 }
@@ -87,11 +92,11 @@ static size_t fill_words(uint64_t words[ACC_MAX_WORDS], const struct call *call)
 }
 
 static cl_int set_arguments(cl_kernel kernel, const struct call *call,
-                            const struct dispatcher *dispatcher) {
+                            const struct dispatcher *dispatcher, int piece) {
   uint64_t words[ACC_MAX_WORDS];
   cl_int status = clSetKernelArg(kernel, 0, fill_words(words, call), words);
   if (status == CL_SUCCESS)
-    status = clSetKernelArg(kernel, 1, sizeof(cl_mem), &dispatcher->results);
+    status = clSetKernelArg(kernel, 1, sizeof(cl_mem), &dispatcher->tallies[piece].buffer);
   const struct part_buffer *part = dispatcher->part_buffers;
   for (int64_t i = 0; i < call->program->array_count && status == CL_SUCCESS; i++) {
     cl_mem buffer = call->arguments[i].store ? call->arguments[i].store->buffer : NULL;
@@ -118,36 +123,54 @@ static cl_int enqueue(struct device *device, struct dispatcher *dispatcher, cl_k
   return status == CL_SUCCESS ? clFlush(device->queue) : status;
 }
 
-static void combine_groups(const struct program *program, const uint64_t *parts, int64_t groups,
-                           uint64_t *results) {
-  int64_t count = program->reduction_count;
-  memcpy(results, parts, (ACC_RESULT_HEADER + count) * sizeof *parts);
-  uint64_t *totals = results + ACC_RESULT_HEADER;
-  for (int64_t r = 0; r < count; r++)
-    for (int64_t group = 1; group < groups; group++)
-      totals[r] = reduce(program->reductions[r].reducer, program->reductions[r].type, totals[r],
-                         parts[ACC_RESULT_HEADER + group * count + r]);
+static size_t result_words(const struct program *program, const struct tally *tally) {
+  return ACC_RESULT_HEADER + tally->groups * program->reduction_count;
 }
 
 void dispatch(struct device *device, struct dispatcher *dispatcher, const struct call *call,
-              uint64_t *results) {
+              int piece) {
   struct geometry geometry;
   cl_kernel kernel = device->failed ? NULL : choose_variant(device, call, &geometry);
   if (!kernel)
     return;
-  size_t words = ACC_RESULT_HEADER + geometry.group_count * call->program->reduction_count;
-  int64_t items = geometry.group_count * geometry.group_size;
-  if (!reserve_results(device, dispatcher, words) ||
-      !parts_prepare(device, call->program, call->sizes, items, dispatcher->part_buffers) ||
-      !device_check(device, set_arguments(kernel, call, dispatcher),
-                    "pass a kernel its arguments") ||
-      !device_check(device, enqueue(device, dispatcher, kernel, &geometry), "run a kernel") ||
-      !results)
+  struct tally *tally = &dispatcher->tallies[piece];
+  tally->groups = geometry.group_count;
+  tally->items = geometry.group_count * geometry.group_size;
+  if (reserve_results(device, tally, result_words(call->program, tally)) &&
+      parts_prepare(device, call->program, call->sizes, tally->items, dispatcher->part_buffers) &&
+      device_check(device, set_arguments(kernel, call, dispatcher, piece),
+                   "pass a kernel its arguments"))
+    device_check(device, enqueue(device, dispatcher, kernel, &geometry), "run a kernel");
+}
+
+/* The results hold the first group of the first piece already. */
+static void combine_groups(const struct program *program, const struct tally *tally,
+                           int64_t first_group, uint64_t *results) {
+  if (!results[0])
+    memcpy(results, tally->words, ACC_RESULT_HEADER * sizeof *results);
+  int64_t count = program->reduction_count;
+  uint64_t *totals = results + ACC_RESULT_HEADER;
+  for (int64_t r = 0; r < count; r++)
+    for (int64_t group = first_group; group < tally->groups; group++)
+      totals[r] = reduce(program->reductions[r].reducer, program->reductions[r].type, totals[r],
+                         tally->words[ACC_RESULT_HEADER + group * count + r]);
+}
+
+void dispatch_collect(struct device *device, struct dispatcher *dispatcher, const struct call *call,
+                      int piece_count, uint64_t *results) {
+  const struct program *program = call->program;
+  const struct tally *tallies = dispatcher->tallies;
+  for (int piece = 0; piece < piece_count && !device->failed; piece++)
+    device_check(device,
+                 clEnqueueReadBuffer(device->queue, tallies[piece].buffer, piece + 1 == piece_count,
+                                     0, result_words(program, &tallies[piece]) * sizeof *results,
+                                     tallies[piece].words, 0, NULL, NULL),
+                 "finish a kernel");
+  if (device->failed)
     return;
-  cl_int status = clEnqueueReadBuffer(device->queue, dispatcher->results, CL_TRUE, 0,
-                                      words * sizeof *results, dispatcher->parts, 0, NULL, NULL);
-  if (device_check(device, status, "finish a kernel"))
-    combine_groups(call->program, dispatcher->parts, geometry.group_count, results);
-  parts_collect(device, call->program, call->sizes, items, dispatcher->part_buffers,
-                results + ACC_RESULT_HEADER + call->program->reduction_count);
+  memcpy(results, tallies->words, (ACC_RESULT_HEADER + program->reduction_count) * sizeof *results);
+  for (int piece = 0; piece < piece_count; piece++)
+    combine_groups(program, &tallies[piece], piece == 0, results);
+  parts_collect(device, program, call->sizes, tallies->items, dispatcher->part_buffers,
+                results + ACC_RESULT_HEADER + program->reduction_count);
 }

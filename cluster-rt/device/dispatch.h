@@ -1,15 +1,21 @@
-/* Enqueues one share of a kernel, and collects its results. */
+/* Enqueues the pieces of one share of a kernel, and collects their results. */
 #ifndef ACCCLUSTER_DEVICE_DISPATCH_H
 #define ACCCLUSTER_DEVICE_DISPATCH_H
 
 #include "device/parts.h"
 #include "device/store.h"
 
+/* One piece's results. */
+struct tally {
+  cl_mem buffer;
+  uint64_t *words; /* the host's copy */
+  size_t capacity;
+  int64_t groups, items; /* of its latest launch */
+};
+
 /* What outlasts a launch. {0} to begin with. */
 struct dispatcher {
-  cl_mem results;
-  uint64_t *parts; /* the host's copy of `results` */
-  size_t result_capacity;
+  struct tally tallies[MAX_PIECES];
   struct part_buffer part_buffers[MAX_ARRAYS];
   int64_t launches;
   cl_event milestone;
@@ -18,6 +24,7 @@ struct dispatcher {
 struct argument {
   const struct store *store; /* may be null */
   int64_t offset;            /* of the argument's pointer in the store's array */
+  int64_t row; /* of the store's pitched window, if the piece stays in one; otherwise -1 */
 };
 
 struct call {
@@ -30,9 +37,12 @@ struct call {
   const int64_t *sizes; /* as in COMMAND_RUN */
 };
 
-/* With null `results`, it returns without waiting for the kernel. Otherwise it blocks, and fills
- * in COMMAND_RUN's reply. */
+/* Returns without waiting for the kernel. A share's pieces are numbered from 0. */
 void dispatch(struct device *device, struct dispatcher *dispatcher, const struct call *call,
-              uint64_t *results);
+              int piece);
+
+/* Blocks, and fills in COMMAND_RUN's reply. A kernel with REPLIED_FLAGS has one piece. */
+void dispatch_collect(struct device *device, struct dispatcher *dispatcher, const struct call *call,
+                      int piece_count, uint64_t *results);
 
 #endif

@@ -1,6 +1,6 @@
 #include "device/executor.h"
 
-#include "device/dispatch.h"
+#include "device/run.h"
 #include "support/memory.h"
 
 #include <assert.h>
@@ -9,23 +9,20 @@
 
 struct executor {
   int node_rank;
-  parcel_exchange *exchange;
   struct device device;
   struct dispatcher dispatcher;
+  struct exchange exchange;
   /* Each of these three is indexed by the sender's numbers. */
   struct store *stores;
   struct program *programs;
   struct command *plans; /* kept as they came, and read again at each run */
   size_t store_capacity, program_capacity, plan_capacity;
-  struct parcel *parcels; /* reused by each run, as is `packed` */
-  char *packed;
-  size_t parcel_capacity, packed_capacity;
 };
 
 struct executor *executor_new(int node_rank, parcel_exchange *exchange) {
   struct executor *executor = allocate(1, sizeof *executor);
   executor->node_rank = node_rank;
-  executor->exchange = exchange;
+  executor->exchange = (struct exchange){.device = &executor->device, .carry = exchange};
   return executor;
 }
 
@@ -97,106 +94,18 @@ static void define_plan(struct executor *executor, struct reader *reader) {
   *plan = (struct command){duplicate(reader->next, count * sizeof *plan->words), count, count};
 }
 
-static void run_moves(struct executor *executor, struct reader *plan, const int64_t *arrays) {
-  for (int64_t count = reader_word(plan); count > 0; count--) {
-    struct store *store = store_at(executor, arrays[reader_word(plan)]);
-    store_move(&executor->device, store, reader_move(plan));
-  }
-}
-
-struct planned_transfer {
-  int64_t slot, peer, outgoing;
-  struct ranges bytes;
-};
-
-static struct planned_transfer read_transfer(struct reader *plan) {
-  struct planned_transfer transfer;
-  transfer.slot = reader_word(plan);
-  transfer.peer = reader_word(plan);
-  transfer.outgoing = reader_word(plan);
-  transfer.bytes = reader_ranges(plan);
-  return transfer;
-}
-
-static void lay_out_parcels(struct executor *executor, struct reader plan, size_t count) {
-  executor->parcels =
-      reserve(executor->parcels, &executor->parcel_capacity, count, sizeof *executor->parcels);
-  size_t total = 0;
-  for (size_t i = 0; i < count; i++) {
-    struct planned_transfer transfer = read_transfer(&plan);
-    executor->parcels[i] =
-        (struct parcel){(int)transfer.peer, transfer.outgoing, NULL, ranges_bytes(&transfer.bytes)};
-    total += executor->parcels[i].bytes;
-  }
-  if (total > executor->packed_capacity) {
-    free(executor->packed);
-    executor->packed = allocate_raw(total);
-    executor->packed_capacity = total;
-  }
-  char *next = executor->packed;
-  for (size_t i = 0; i < count; next += executor->parcels[i++].bytes)
-    executor->parcels[i].data = next;
-}
-
-static void copy_parcels(struct executor *executor, struct reader plan, size_t count,
-                         const int64_t *arrays, enum direction direction) {
-  for (size_t i = 0; i < count; i++) {
-    struct planned_transfer transfer = read_transfer(&plan);
-    if (executor->parcels[i].outgoing == (direction == FROM_DEVICE))
-      store_copy(&executor->device, store_at(executor, arrays[transfer.slot]), direction,
-                 &transfer.bytes, executor->parcels[i].data);
-  }
-}
-
-static void run_transfers(struct executor *executor, struct reader *plan, const int64_t *arrays) {
-  /* Halos recur and keep their memory; a redistribution does not. */
-  const size_t most_kept = 64 << 20;
-  size_t count = reader_word(plan);
-  if (!count)
-    return;
-  lay_out_parcels(executor, *plan, count);
-  copy_parcels(executor, *plan, count, arrays, FROM_DEVICE);
-  if (!executor->exchange(executor->parcels, count, !executor->device.failed))
-    executor->device.failed = true;
-  copy_parcels(executor, *plan, count, arrays, TO_DEVICE);
-  if (executor->packed_capacity > most_kept) {
-    free(executor->packed);
-    executor->packed = NULL;
-    executor->packed_capacity = 0;
-  }
-}
-
-static bool has_iterations(const struct call *call) {
-  for (int64_t i = 0; i < call->program->loop_count; i++)
-    if (!call->bounds[i].count)
-      return false;
-  return true;
-}
-
-static void run_plan(struct executor *executor, struct reader *reader, uint64_t *results) {
+static void run_kernel(struct executor *executor, struct reader *reader, uint64_t *results) {
   int64_t number = reader_word(reader), slot_count = reader_word(reader);
-  assert((size_t)number < executor->plan_capacity);
-  const int64_t *arrays = reader_bytes(reader, slot_count * sizeof *arrays);
-  struct reader plan = {executor->plans[number].words,
-                        executor->plans[number].words + executor->plans[number].count};
-  struct argument arguments[MAX_ARRAYS];
-  struct call call = {.program = &executor->programs[reader_word(&plan)], .arguments = arguments};
-  call.overlap = reader_word(&plan);
-  call.ordered = reader_word(&plan);
-  call.bounds = reader_bytes(&plan, call.program->loop_count * sizeof *call.bounds);
-  call.scalars = reader_bytes(reader, call.program->scalar_count * sizeof *call.scalars);
-  if (call.program->has_parts)
-    call.sizes = reader_bytes(reader, call.program->array_count * sizeof *call.sizes);
-  for (int64_t i = 0; i < call.program->array_count; i++) {
-    int64_t slot = reader_word(&plan);
-    arguments[i].store = slot < 0 ? NULL : store_at(executor, arrays[slot]);
-    arguments[i].offset = reader_word(&plan);
-  }
-  executor->device.place = call.program->place;
-  run_moves(executor, &plan, arrays);
-  run_transfers(executor, &plan, arrays);
-  if (has_iterations(&call))
-    dispatch(&executor->device, &executor->dispatcher, &call, results);
+  assert((size_t)number < executor->plan_capacity && slot_count <= MAX_ARRAYS);
+  struct store *stores[MAX_ARRAYS];
+  for (int64_t slot = 0; slot < slot_count; slot++)
+    stores[slot] = store_at(executor, reader_word(reader));
+  const struct command *kept = &executor->plans[number];
+  struct reader plan = {kept->words, kept->words + kept->count};
+  struct program *program = &executor->programs[reader_word(&plan)];
+  executor->device.place = program->place;
+  run_plan(&executor->exchange, &executor->dispatcher,
+           (struct run){program, plan, *reader, slot_count, stores, results});
 }
 
 bool executor_run(struct executor *executor, const struct command *command, const void *payload,
@@ -235,7 +144,7 @@ bool executor_run(struct executor *executor, const struct command *command, cons
     define_plan(executor, &reader);
     break;
   case COMMAND_RUN:
-    run_plan(executor, &reader, header.reply_bytes ? reply : NULL);
+    run_kernel(executor, &reader, header.reply_bytes ? reply : NULL);
     break;
   case COMMAND_FINISH:
     device_finish(&executor->device);

@@ -64,8 +64,8 @@ static void copy_waiting(struct device *device, struct store *store, enum direct
     memcpy(packed, store->waiting + offset, bytes);
 }
 
-void store_copy(struct device *device, struct store *store, enum direction direction,
-                const struct ranges *set, char *packed) {
+static struct copier start_copy(struct device *device, struct store *store,
+                                enum direction direction, const struct ranges *set, char *packed) {
   struct copier copier = {.device = device, .buffer = store->buffer, .direction = direction};
   for (size_t i = 0; i < set->count && !device->failed; i++)
     for (struct range rest = set->items[i]; !range_is_empty(rest);) {
@@ -77,7 +77,19 @@ void store_copy(struct device *device, struct store *store, enum direction direc
       rest.start += stretch.bytes;
       packed += stretch.bytes;
     }
+  return copier;
+}
+
+void store_copy(struct device *device, struct store *store, enum direction direction,
+                const struct ranges *set, char *packed) {
+  struct copier copier = start_copy(device, store, direction, set, packed);
   copier_finish(&copier);
+}
+
+void store_copy_later(struct device *device, struct store *store, enum direction direction,
+                      const struct ranges *set, char *packed) {
+  struct copier copier = start_copy(device, store, direction, set, packed);
+  copier_flush(&copier);
 }
 
 /* Copies the window's bytes within `held` between the buffer and their places in host memory. */

@@ -1,5 +1,5 @@
 /* One rank's bytes of one array: those in its window are on the device, and any others wait in
- * host memory. Every call that copies blocks until it is done. */
+ * host memory. Calls that copy block until they are done, unless they say otherwise. */
 #ifndef ACCCLUSTER_DEVICE_STORE_H
 #define ACCCLUSTER_DEVICE_STORE_H
 
@@ -19,6 +19,10 @@ void store_free(struct store *store);
 /* Copies the set's bytes from or to `packed`, where they follow each other. */
 void store_copy(struct device *device, struct store *store, enum direction direction,
                 const struct ranges *set, char *packed);
+
+/* Likewise, but `packed` is in use until the device's queue has got this far. */
+void store_copy_later(struct device *device, struct store *store, enum direction direction,
+                      const struct ranges *set, char *packed);
 
 /* Changes the window, keeping the bytes in move.held. The old buffer goes before the new one
  * comes, so the device never holds the array twice. */

@@ -22,15 +22,20 @@ static int64_t useful_pieces(const struct layout *layout) {
   return layout->rank_count == 1 && complete ? 1 : FOOTPRINT_MAX_PIECES;
 }
 
-static void add_access(struct use *use, const struct launch *launch, const struct form *forms,
-                       const struct acc_access *access, bool only_certain) {
+struct ranges demand_touched(const struct launch *launch, const struct form *forms,
+                             const struct acc_access *access, bool *certain) {
   const struct binding *binding = &launch->bindings[access->array];
   struct range extent = binding_extent(launch, binding);
+  *certain = false;
+  return binding->blind ? ranges_of(extent)
+                        : footprint_ranges(launch->kernel, forms, access, binding->offset, extent,
+                                           useful_pieces(launch->layouts[binding->slot]), certain);
+}
+
+static void add_access(struct use *use, const struct launch *launch, const struct form *forms,
+                       const struct acc_access *access, bool only_certain) {
   bool certain = false;
-  struct ranges touched =
-      binding->blind ? ranges_of(extent)
-                     : footprint_ranges(launch->kernel, forms, access, binding->offset, extent,
-                                        useful_pieces(launch->layouts[binding->slot]), &certain);
+  struct ranges touched = demand_touched(launch, forms, access, &certain);
   if ((access->flags & ACC_WRITES) && (certain || !only_certain))
     ranges_add(&use->writes, &touched);
   if (certain ? access->flags & ACC_READS : !only_certain)

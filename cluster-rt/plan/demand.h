@@ -2,6 +2,7 @@
 #ifndef ACCCLUSTER_PLAN_DEMAND_H
 #define ACCCLUSTER_PLAN_DEMAND_H
 
+#include "plan/form.h"
 #include "plan/launch.h"
 
 struct use {
@@ -13,6 +14,10 @@ struct demand {
   int slot_count, rank_count;
   struct use *uses;
 };
+
+/* The bytes of its slot that an access may touch, as footprint_ranges gives them. */
+struct ranges demand_touched(const struct launch *launch, const struct form *forms,
+                             const struct acc_access *access, bool *certain);
 
 /* The caller ends the result with demand_free. */
 struct demand demand_of(const struct launch *launch, int loop, const struct share *shares,

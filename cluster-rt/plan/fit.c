@@ -14,7 +14,8 @@ enum {
 
 static struct window flat_window(const struct layout *layout, struct range range) {
   int64_t start = larger(0, range.start) / FLAT_ALIGNMENT * FLAT_ALIGNMENT - layout->misalignment;
-  return (struct window){start, smaller(range.end, layout->size) - start, 1, 0};
+  return (struct window){
+      .start = start, .width = smaller(range.end, layout->size) - start, .rows = 1};
 }
 
 struct window whole_window(const struct layout *layout) {
@@ -48,7 +49,34 @@ static struct window pitched_window(const struct layout *layout, const struct ra
   int64_t gap = (pitch - (right - left)) / WINDOW_ALIGNMENT * WINDOW_ALIGNMENT;
   if (gap < NARROWEST_RUN || pitch - gap < NARROWEST_RUN)
     return (struct window){0};
-  return (struct window){row + left, pitch - gap, divide_up(hull.end - row - left, pitch), pitch};
+  struct window window = {row + left, pitch - gap, divide_up(hull.end - row - left, pitch),
+                          pitch,      0,           0};
+  int64_t end = window.start + (window.rows - 1) * pitch + window.width;
+  window.head = (hull.start - window.start) / FLAT_ALIGNMENT * FLAT_ALIGNMENT;
+  window.tail = (end - hull.end) / FLAT_ALIGNMENT * FLAT_ALIGNMENT;
+  return window;
+}
+
+static struct window with_halo_room(const struct layout *layout, int64_t start, int64_t end) {
+  int64_t room = (end - start) / HALO_ROOM;
+  return flat_window(layout, (struct range){start - room, end + room});
+}
+
+/* Leaves out the set's widest gap, as between a block and its periodic halo; or none. */
+static struct window two_piece_window(const struct layout *layout, const struct ranges *set) {
+  const struct range *widest = set->items;
+  for (const struct range *piece = set->items; piece + 1 < set->items + set->count; piece++)
+    if (piece[1].start - piece->end > widest[1].start - widest->end)
+      widest = piece;
+  struct window low = with_halo_room(layout, ranges_hull(set).start, widest->end);
+  struct window high = with_halo_room(layout, widest[1].start, ranges_hull(set).end);
+  low.width = round_up(low.width, FLAT_ALIGNMENT);
+  int64_t width = round_up(larger(low.width, high.width), FLAT_ALIGNMENT);
+  int64_t start = low.start + low.width - width;
+  if (high.start - start <= width)
+    return (struct window){0};
+  return (struct window){
+      start, width, 2, high.start - start, width - low.width, width - high.width};
 }
 
 /* The rows' spacing is sampled at a few places, since edges and planes interrupt it. */
@@ -56,9 +84,11 @@ static struct window smallest_window(const struct layout *layout, const struct r
                                      struct window flat) {
   struct window best = flat;
   int64_t to_beat = window_bytes(flat) / 4 * 3;
-  for (size_t sample = 1; sample <= 3 && set->count > 2; sample++) {
+  for (size_t sample = 0; sample <= 3 && set->count > (sample ? 2 : 1); sample++) {
     const struct range *piece = &set->items[(set->count - 2) * sample / 4];
-    struct window window = pitched_window(layout, set, *piece, piece[1].start - piece->start);
+    struct window window = sample
+                               ? pitched_window(layout, set, *piece, piece[1].start - piece->start)
+                               : two_piece_window(layout, set);
     if (window.rows && window_bytes(window) < to_beat) {
       best = window;
       to_beat = window_bytes(window);
@@ -82,7 +112,7 @@ void fit_window(struct layout *draft, int rank, const struct ranges *needed,
     part->growths = smaller(part->growths + 1, RESTLESS_GROWTHS);
   }
   ranges_add(&kept, needed);
-  bool may_pitch = shape == SHAPE_SMALLEST || (shape == SHAPE_FLAT_IF_NEW && part->window.pitch);
+  bool may_pitch = shape == SHAPE_SMALLEST || (shape == SHAPE_FLAT_IF_NEW && part->window.rows);
   struct window window = roomy_flat_window(draft, part, ranges_hull(&kept));
   part->window = may_pitch && part->growths < RESTLESS_GROWTHS
                      ? smallest_window(draft, &kept, window)

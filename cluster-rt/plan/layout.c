@@ -11,17 +11,21 @@ static size_t layout_bytes(int rank_count) {
   return sizeof(struct layout) + rank_count * sizeof(struct part);
 }
 
-static struct ranges dealt_to(struct deal deal, int rank_count, int rank) {
+static struct ranges dealt_to(struct deal deal, const int64_t *sums, int rank_count, int rank) {
   struct ranges set = {0};
   int64_t units = divide_up(deal.period, deal.unit);
-  int64_t first = even_start(units, rank_count, rank) * deal.unit;
-  int64_t end = smaller(even_start(units, rank_count, rank + 1) * deal.unit, deal.period);
+  int64_t first = weighted_start(units, sums, rank_count, rank) * deal.unit;
+  int64_t end = smaller(weighted_start(units, sums, rank_count, rank + 1) * deal.unit, deal.period);
   for (int64_t start = 0; start < deal.size; start += deal.period)
     ranges_append(&set, (struct range){start + first, smaller(start + end, deal.size)});
   return set;
 }
 
 struct layout *layout_draft_new(struct deal deal, int rank_count) {
+  return layout_draft_weighted(deal, rank_count, NULL);
+}
+
+struct layout *layout_draft_weighted(struct deal deal, int rank_count, const int64_t *weight_sums) {
   assert(deal.size > 0 && deal.unit > 0 && deal.period > 0);
   if (rank_count == 1 || deal.size / deal.period > FOOTPRINT_MAX_PIECES)
     deal.period = deal.size;
@@ -31,7 +35,7 @@ struct layout *layout_draft_new(struct deal deal, int rank_count) {
   layout->hint = deal.hint;
   layout->rank_count = rank_count;
   for (int rank = 0; rank < rank_count; rank++)
-    layout->parts[rank].owned = dealt_to(deal, rank_count, rank);
+    layout->parts[rank].owned = dealt_to(deal, weight_sums, rank_count, rank);
   return layout;
 }
 
@@ -101,13 +105,6 @@ void layout_release(struct layout_pool *pool, struct layout *layout) {
     link = &(*link)->next;
   *link = layout->next;
   destroy(layout);
-}
-
-int layout_owner(const struct layout *layout, int64_t byte) {
-  for (int rank = 0; rank < layout->rank_count; rank++)
-    if (ranges_contain(&layout->parts[rank].owned, byte))
-      return rank;
-  return -1;
 }
 
 size_t layout_pieces(const struct layout *layout) {

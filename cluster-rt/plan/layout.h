@@ -45,12 +45,12 @@ struct deal {
 /* A draft is a layout that is still being changed. Interning consumes it, and returns a reference
  * that the caller gives up with layout_release. */
 struct layout *layout_draft_new(struct deal deal, int rank_count);
+struct layout *layout_draft_weighted(struct deal deal, int rank_count, const int64_t *weight_sums);
 struct layout *layout_draft(const struct layout *layout);
 struct layout *layout_intern(struct layout_pool *pool, struct layout *draft);
 struct layout *layout_retain(struct layout *layout);
 void layout_release(struct layout_pool *pool, struct layout *layout);
 
-int layout_owner(const struct layout *layout, int64_t byte); /* -1 outside the array */
 size_t layout_pieces(const struct layout *layout);
 
 /* The bytes that some rank holds. The caller owns the result. */

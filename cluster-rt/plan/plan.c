@@ -1,35 +1,58 @@
 #include "plan/plan.h"
 
 #include "plan/fit.h"
+#include "plan/schedule.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
 
-/* Takes `bytes` over. */
-static void add_transfer(struct plan *plan, int slot, int from, int to, struct ranges bytes) {
-  plan->transfers = reserve(plan->transfers, &plan->transfer_capacity, plan->transfer_count + 1,
-                            sizeof *plan->transfers);
-  plan->transfers[plan->transfer_count++] = (struct transfer){slot, from, to, bytes};
-  plan->transferred_bytes += ranges_bytes(&bytes);
-  plan->involved[from] = true;
+/* Sources come from the layout before the launch, so all transfers can run at once. */
+static void fetch_all(struct transfers *transfers, const struct demand *demand, int slot,
+                      const struct layout *before, struct layout *draft) {
+  struct directory holders = {0};
+  bool is_listed = false;
+  for (int rank = 0; rank < draft->rank_count; rank++) {
+    struct ranges missing =
+        ranges_difference(&demand_use(demand, slot, rank)->reads, &before->parts[rank].held);
+    if (!missing.count)
+      continue;
+    if (!is_listed)
+      holders = directory_of_holders(before);
+    is_listed = true;
+    struct ranges fetched = transfers_fetch(transfers, &holders, slot, rank, &missing);
+    ranges_add(&draft->parts[rank].held, &fetched);
+    ranges_free(&fetched);
+    ranges_free(&missing);
+  }
+  free(holders.items);
 }
 
-/* Sources come from the layout before the launch, so all transfers can run at once. */
-static void fetch(struct plan *plan, int slot, int rank, const struct ranges *reads,
-                  struct layout *draft) {
-  const struct layout *before = plan->before[slot];
-  struct ranges missing = ranges_difference(reads, &before->parts[rank].held);
-  if (!missing.count)
-    return;
-  struct ranges *sources = allocate(before->rank_count, sizeof *sources);
-  layout_sources(before, &missing, rank + 1, sources);
-  for (int from = 0; from < before->rank_count; from++)
-    if (sources[from].count) {
-      ranges_add(&draft->parts[rank].held, &sources[from]);
-      add_transfer(plan, slot, from, rank, sources[from]);
-    }
-  free(sources);
-  ranges_free(&missing);
+static const struct merge *merge_in(const struct plan *plan, int slot) {
+  for (size_t i = 0; i < plan->merge_count; i++)
+    if (plan->merges[i].slot == slot)
+      return &plan->merges[i];
+  return NULL;
+}
+
+/* Every copy covers all that is merged, but only one of a reduction's needs the old values. */
+static void demand_copies(const struct plan *plan, const struct merge *merge,
+                          const struct demand *demand) {
+  for (int place = 0; place < plan->sequence_count; place++) {
+    struct use *use = demand_use(demand, merge->slot, plan->sequence[place]);
+    ranges_add(&use->writes, &merge->bytes);
+    ranges_free(&use->reads);
+    if (!place || merge->blend.kind == BLEND_CHANGES)
+      use->reads = ranges_copy(&merge->bytes);
+  }
+}
+
+/* The owners stay, since the rank that gets the result has not earned the work on it. */
+static void record_merge(struct plan *plan, const struct merge *merge, struct layout *draft) {
+  for (int rank = 0; rank < draft->rank_count; rank++)
+    ranges_remove(&draft->parts[rank].held, &merge->bytes);
+  ranges_add(&draft->parts[plan->sequence[0]].held, &merge->bytes);
+  if (merge->blend.kind == BLEND_CHANGES)
+    plan->transferred_bytes += ranges_bytes(&merge->bytes) * (plan->sequence_count - 1);
 }
 
 static void record_writes(struct layout *draft, const struct demand *demand, int slot) {
@@ -69,16 +92,53 @@ static void make_room(struct plan *plan, struct layout *draft, int rank, const s
 
 /* Returns a draft of the slot's layout after the launch. */
 static struct layout *plan_slot(struct plan *plan, const struct launch *launch,
-                                const struct demand *demand, int slot) {
+                                const struct demand *demand, int slot,
+                                struct transfers *transfers) {
   struct layout *draft = layout_draft(launch->layouts[slot]);
   enum window_shape shape = shape_for(plan, launch, slot);
+  const struct merge *merge = merge_in(plan, slot);
+  if (merge)
+    demand_copies(plan, merge, demand);
   for (int rank = 0; rank < draft->rank_count; rank++)
-    if (plan->shares[rank].count) {
+    if (plan->shares[rank].count)
       make_room(plan, draft, rank, demand_use(demand, slot, rank), shape);
-      fetch(plan, slot, rank, &demand_use(demand, slot, rank)->reads, draft);
-    }
-  record_writes(draft, demand, slot);
+  fetch_all(transfers, demand, slot, launch->layouts[slot], draft);
+  if (merge)
+    record_merge(plan, merge, draft);
+  else
+    record_writes(draft, demand, slot);
   return draft;
+}
+
+static int compare_shares(const void *left, const void *right, void *shares) {
+  int64_t a = ((const struct share *)shares)[*(const int *)left].first;
+  int64_t b = ((const struct share *)shares)[*(const int *)right].first;
+  return (a > b) - (a < b);
+}
+
+static void put_in_sequence(struct plan *plan, int rank_count) {
+  plan->sequence = allocate(rank_count, sizeof *plan->sequence);
+  plan->places = allocate(rank_count, sizeof *plan->places);
+  for (int rank = 0; rank < rank_count; rank++)
+    if (plan->shares[rank].count)
+      plan->sequence[plan->sequence_count++] = rank;
+  qsort_r(plan->sequence, plan->sequence_count, sizeof *plan->sequence, compare_shares,
+          plan->shares);
+  for (int place = 0; place < plan->sequence_count; place++)
+    plan->places[plan->sequence[place]] = place;
+}
+
+/* Takes the transfers over. */
+static void adopt_transfers(struct plan *plan, struct transfers *transfers, int rank_count) {
+  plan->parcel_count = transfers_route(transfers);
+  plan->index = transfers_index(transfers, rank_count);
+  plan->transfers = transfers->items;
+  plan->transfer_count = transfers->count;
+  for (size_t i = 0; i < transfers->count; i++)
+    plan->transferred_bytes += ranges_bytes(&transfers->items[i].bytes);
+  for (int rank = 0; rank < rank_count; rank++)
+    plan->involved[rank] =
+        plan->shares[rank].count || plan->index.starts[rank] < plan->index.starts[rank + 1];
 }
 
 /* Ranks whose shares touch none of each other's bytes may run an ordered loop side by side, so a
@@ -94,7 +154,7 @@ static struct verdict explain(const struct launch *launch, struct verdict verdic
 }
 
 struct plan *plan_make(struct layout_pool *pool, const struct launch *launch, int rank_count,
-                       enum split_mode mode) {
+                       enum split_mode mode, const struct tuning *tuning) {
   struct plan *plan = allocate(1, sizeof *plan);
   plan->ordering = ordering_choose(launch);
   if (plan->ordering.stepped) {
@@ -102,22 +162,27 @@ struct plan *plan_make(struct layout_pool *pool, const struct launch *launch, in
         (struct verdict){OBSTACLE_DEPENDENCE, plan->ordering.array, plan->ordering.loop};
     return plan;
   }
-  struct split split = split_choose(launch, plan->ordering, rank_count, mode);
+  struct split split = split_choose(launch, plan->ordering, rank_count, mode, tuning);
   *plan = (struct plan){.ordering = plan->ordering,
                         .loop = split.loop,
                         .shares = split.shares,
                         .involved = allocate(rank_count, sizeof *plan->involved),
                         .verdict = explain(launch, split.verdict, plan->ordering),
+                        .merges = split.merges,
+                        .merge_count = split.merge_count,
                         .slot_count = launch->slot_count,
                         .before = allocate(launch->slot_count, sizeof *plan->before),
                         .after = allocate(launch->slot_count, sizeof *plan->after)};
-  for (int rank = 0; rank < rank_count; rank++)
-    plan->involved[rank] = split.shares[rank].count > 0;
+  put_in_sequence(plan, rank_count);
+  struct transfers transfers = {0};
   for (int slot = 0; slot < launch->slot_count; slot++) {
     plan->before[slot] = layout_retain(launch->layouts[slot]);
-    plan->after[slot] = layout_intern(pool, plan_slot(plan, launch, &split.demand, slot));
+    plan->after[slot] =
+        layout_intern(pool, plan_slot(plan, launch, &split.demand, slot, &transfers));
   }
   demand_free(&split.demand);
+  adopt_transfers(plan, &transfers, rank_count);
+  schedule_plan(plan, launch, rank_count, tuning);
   return plan;
 }
 
@@ -129,6 +194,13 @@ void plan_free(struct layout_pool *pool, struct plan *plan) {
   for (size_t i = 0; i < plan->transfer_count; i++)
     ranges_free(&plan->transfers[i].bytes);
   free(plan->transfers);
+  free(plan->index.starts);
+  free(plan->index.numbers);
+  merges_free(plan->merges, plan->merge_count);
+  free(plan->sequence);
+  free(plan->places);
+  free(plan->interiors);
+  free(plan->window_rows);
   free(plan->before);
   free(plan->after);
   free(plan->involved);

@@ -13,7 +13,7 @@ enum { MAX_CACHED_PIECES = 1 << 22 };
 /* Bounds and scalars take a word each, and an array six words where the kernel takes four. */
 struct key {
   size_t count;
-  uint64_t words[ACC_MAX_WORDS / 2 * 3 + 1];
+  uint64_t words[ACC_MAX_WORDS / 2 * 3 + 2];
 };
 
 struct cached_plan {
@@ -125,6 +125,7 @@ struct planned planner_plan(struct planner *planner, const struct kernel_memo *m
                             const struct launch *launch) {
   struct key key;
   make_key(&key, memo, launch);
+  put(&key, planner->tuning.is_crowded);
   size_t key_bytes = key.count * sizeof *key.words;
   struct cached_plan **bucket = bucket_of(planner, &key), *entry = *bucket;
   for (; entry; entry = entry->next)
@@ -135,7 +136,8 @@ struct planned planner_plan(struct planner *planner, const struct kernel_memo *m
     planner_forget(planner);
   entry = allocate_raw(sizeof *entry + key_bytes);
   entry->next = *bucket;
-  entry->plan = plan_make(&planner->layouts, launch, planner->rank_count, planner->mode);
+  entry->plan =
+      plan_make(&planner->layouts, launch, planner->rank_count, planner->mode, &planner->tuning);
   entry->number = planner->plan_count++;
   entry->key_count = key.count;
   memcpy(entry->key, key.words, key_bytes);

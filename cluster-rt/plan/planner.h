@@ -24,10 +24,12 @@ void kernel_memo_free(struct kernel_memo *memo);
 const struct reach *kernel_memo_reach(struct kernel_memo *memo, const struct acc_bounds *bounds,
                                       const uint64_t *scalars);
 
-/* Set the first two fields and zero the rest. */
+/* Set the first three fields and zero the rest. Of the tuning, only `is_crowded` may change while
+ * there are plans. */
 struct planner {
   int rank_count;
   enum split_mode mode;
+  struct tuning tuning;
   struct layout_pool layouts;
   int plan_count;
   size_t pieces;

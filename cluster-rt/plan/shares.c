@@ -1,5 +1,6 @@
 #include "plan/shares.h"
 
+#include "plan/directory.h"
 #include "plan/footprint.h"
 #include "support/integers.h"
 
@@ -83,36 +84,76 @@ static struct guide find_guide(const struct launch *launch, int loop, bool settl
   return guide;
 }
 
-void shares_even(const struct launch *launch, int loop, int rank_count, struct share *shares) {
+void shares_even(const struct launch *launch, int loop, int rank_count, const int64_t *weight_sums,
+                 struct share *shares) {
   int64_t count = launch->bounds[loop].count;
   bool descends = find_guide(launch, loop, false).descends;
   for (int rank = 0; rank < rank_count; rank++) {
-    int64_t first = even_start(count, rank_count, rank);
-    int64_t end = even_start(count, rank_count, rank + 1);
+    int64_t first = weighted_start(count, weight_sums, rank_count, rank);
+    int64_t end = weighted_start(count, weight_sums, rank_count, rank + 1);
     shares[rank] = (struct share){descends ? count - end : first, end - first};
   }
 }
 
-static int owner_at(const struct launch *launch, int loop, const struct acc_access *guide,
-                    int64_t iteration) {
-  struct form *forms = evaluate_at(launch, loop, iteration);
-  int owner = layout_owner(layout_of(launch, guide), typical_byte(launch, forms, guide));
+/* The bytes that the guide visits as the loop runs. */
+struct trail {
+  const struct launch *launch;
+  int loop;
+  const struct acc_access *guide;
+  struct directory owners;
+  bool is_straight; /* it goes from `start` by `step`, so no footprint need be evaluated */
+  int64_t start, step;
+};
+
+static int64_t byte_at(const struct trail *trail, int64_t iteration) {
+  if (trail->is_straight)
+    return trail->start + iteration * trail->step;
+  struct form *forms = evaluate_at(trail->launch, trail->loop, iteration);
+  int64_t byte = typical_byte(trail->launch, forms, trail->guide);
   free(forms);
-  return owner;
+  return byte;
+}
+
+/* Samples are enough, since shares are only proposed here. */
+static void straighten(struct trail *trail) {
+  int64_t last = trail->launch->bounds[trail->loop].count - 1;
+  trail->start = byte_at(trail, 0);
+  trail->step = last ? (byte_at(trail, last) - trail->start) / last : 0;
+  const int64_t samples[] = {smaller(1, last), last / 3, last / 2, last};
+  for (size_t i = 0; i < sizeof samples / sizeof *samples; i++)
+    if (byte_at(trail, samples[i]) != trail->start + samples[i] * trail->step)
+      return;
+  trail->is_straight = true;
+}
+
+static int owner_at(const struct trail *trail, int64_t iteration) {
+  int64_t byte = byte_at(trail, iteration);
+  size_t i = directory_seek(&trail->owners, byte);
+  return byte >= 0 && i < trail->owners.count ? trail->owners.items[i].rank : -1;
 }
 
 /* Where the block of `owner` that starts at `first` ends, by bisection. */
-static int64_t block_end(const struct launch *launch, int loop, const struct acc_access *guide,
-                         int64_t first, int owner) {
-  int64_t inside = first, outside = launch->bounds[loop].count;
+static int64_t block_end(const struct trail *trail, int64_t first, int owner) {
+  int64_t inside = first, outside = trail->launch->bounds[trail->loop].count;
   while (outside - inside > 1) {
     int64_t middle = inside + (outside - inside) / 2;
-    if (owner_at(launch, loop, guide, middle) == owner)
+    if (owner_at(trail, middle) == owner)
       inside = middle;
     else
       outside = middle;
   }
   return outside;
+}
+
+static bool follow(const struct trail *trail, struct share *shares) {
+  for (int64_t first = 0; first < trail->launch->bounds[trail->loop].count;) {
+    int owner = owner_at(trail, first);
+    if (owner < 0 || shares[owner].count)
+      return false;
+    shares[owner] = (struct share){first, block_end(trail, first, owner) - first};
+    first += shares[owner].count;
+  }
+  return true;
 }
 
 const struct layout *shares_by_owner(const struct launch *launch, int loop, int rank_count,
@@ -121,12 +162,12 @@ const struct layout *shares_by_owner(const struct launch *launch, int loop, int 
   if (!guide)
     return NULL;
   memset(shares, 0, rank_count * sizeof *shares);
-  for (int64_t first = 0; first < launch->bounds[loop].count;) {
-    int owner = owner_at(launch, loop, guide, first);
-    if (owner < 0 || shares[owner].count)
-      return NULL;
-    shares[owner] = (struct share){first, block_end(launch, loop, guide, first, owner) - first};
-    first += shares[owner].count;
-  }
-  return layout_of(launch, guide);
+  struct trail trail = {.launch = launch,
+                        .loop = loop,
+                        .guide = guide,
+                        .owners = directory_of_owners(layout_of(launch, guide))};
+  straighten(&trail);
+  bool is_in_blocks = follow(&trail, shares);
+  free(trail.owners.items);
+  return is_in_blocks ? layout_of(launch, guide) : NULL;
 }

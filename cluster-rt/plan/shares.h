@@ -5,8 +5,9 @@
 
 #include "plan/launch.h"
 
-/* Shares that differ by one at most, larger first, and lie in the order of the data. */
-void shares_even(const struct launch *launch, int loop, int rank_count, struct share *shares);
+/* Shares that lie in the order of the data, and are as weighted_start deals them. */
+void shares_even(const struct launch *launch, int loop, int rank_count, const int64_t *weight_sums,
+                 struct share *shares);
 
 /* Each iteration goes to the owner of what it writes or, failing that, reads. Returns the layout
  * that it followed, or null if no array has owners that divide this loop into blocks. */

@@ -5,6 +5,7 @@
 #include "support/integers.h"
 #include "support/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* A split that moves less than this fraction of what it touches is as good as any other. */
@@ -14,13 +15,25 @@ struct search {
   const struct launch *launch;
   struct ordering ordering;
   int rank_count;
+  const struct tuning *tuning;
+  double work;       /* infinite if a split need not pay */
+  bool may_merge;    /* no split does without */
   bool worthwhile;   /* the work would pay for moving data */
   struct split best; /* has no shares until a safe split is found */
   int64_t best_cost;
   struct verdict verdict; /* of the first split that was refused */
 };
 
+void merges_free(struct merge *merges, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    ranges_free(&merges[i].bytes);
+    ranges_free(&merges[i].undefined);
+  }
+  free(merges);
+}
+
 static void discard(struct split *split) {
+  merges_free(split->merges, split->merge_count);
   free(split->shares);
   demand_free(&split->demand);
 }
@@ -29,7 +42,8 @@ static struct split on_one_rank(const struct launch *launch, int rank_count,
                                 struct verdict verdict) {
   struct share *shares = allocate(rank_count, sizeof *shares);
   shares[0].count = launch->bounds[0].count;
-  return (struct split){0, shares, demand_of(launch, 0, shares, rank_count), verdict};
+  return (struct split){
+      .shares = shares, .demand = demand_of(launch, 0, shares, rank_count), .verdict = verdict};
 }
 
 static int array_in_slot(const struct launch *launch, int slot) {
@@ -52,11 +66,40 @@ static bool reads_are_harmless(const struct search *search, const struct split *
   return harmless;
 }
 
-static struct verdict judge(const struct search *search, const struct split *split) {
+/* Each byte goes out to a rank, off its device, and up a tree. */
+static bool merging_pays(const struct search *search, int64_t bytes) {
+  int hops = 2;
+  for (int reached = 1; reached < search->rank_count; reached *= 2)
+    hops++;
+  return (double)bytes * hops * search->tuning->work_per_byte <
+         search->work * (1 - 1.0 / search->rank_count);
+}
+
+/* Returns whether the slot's copies can be merged, and if so adds that to the split. */
+static bool add_merge(const struct search *search, struct split *split, int slot) {
+  struct merge merge = {.slot = slot, .bytes = demand_writes(&split->demand, slot)};
+  merge.blend = merge_method(search->launch, slot, &merge.bytes,
+                             ordering_frees(search->ordering, split->loop));
+  if (!merge.blend.kind || !merging_pays(search, ranges_bytes(&merge.bytes))) {
+    ranges_free(&merge.bytes);
+    return false;
+  }
+  struct ranges defined = layout_defined(search->launch->layouts[slot]);
+  merge.undefined = ranges_difference(&merge.bytes, &defined);
+  ranges_free(&defined);
+  if (!split->merges)
+    split->merges = allocate(search->launch->slot_count, sizeof *split->merges);
+  split->merges[split->merge_count++] = merge;
+  return true;
+}
+
+static struct verdict judge(const struct search *search, struct split *split) {
   const struct launch *launch = search->launch;
   for (int slot = 0; slot < launch->slot_count; slot++) {
     enum conflict conflict = demand_conflict(&split->demand, slot);
     if (conflict == READS_OTHERS_WRITES && reads_are_harmless(search, split, slot))
+      continue;
+    if (conflict == WRITES_OVERLAP && search->may_merge && add_merge(search, split, slot))
       continue;
     if (conflict)
       return (struct verdict){conflict == WRITES_OVERLAP ? OBSTACLE_WRITES_OVERLAP
@@ -95,14 +138,20 @@ static bool consider(struct search *search, struct split split) {
 }
 
 static bool is_balanced(const struct search *search, const struct split *split) {
-  int64_t even = divide_up(search->launch->bounds[split->loop].count, search->rank_count);
-  return largest_share(split->shares, search->rank_count) <= even + divide_up(even, 4) &&
-         largest_share(split->shares, search->rank_count) <
-             search->launch->bounds[split->loop].count;
+  const int64_t *sums = search->tuning->weight_sums;
+  int64_t count = search->launch->bounds[split->loop].count;
+  for (int rank = 0; rank < search->rank_count; rank++) {
+    int64_t due =
+        sums ? 1 + (int64_t)((wide)count * (sums[rank + 1] - sums[rank]) / sums[search->rank_count])
+             : divide_up(count, search->rank_count);
+    if (split->shares[rank].count > smaller(due + divide_up(due, 4), count - 1))
+      return false;
+  }
+  return true;
 }
 
 static bool try_owners(struct search *search, int loop) {
-  struct split split = {loop, allocate(search->rank_count, sizeof(struct share)), {0}, {0}};
+  struct split split = {.loop = loop, .shares = allocate(search->rank_count, sizeof(struct share))};
   const struct layout *followed =
       shares_by_owner(search->launch, loop, search->rank_count, split.shares);
   if (followed) {
@@ -118,8 +167,8 @@ static bool try_owners(struct search *search, int loop) {
 static void try_loop(struct search *search, int loop) {
   if (try_owners(search, loop) || !search->worthwhile || search->launch->bounds[loop].count == 1)
     return;
-  struct split split = {loop, allocate(search->rank_count, sizeof(struct share)), {0}, {0}};
-  shares_even(search->launch, loop, search->rank_count, split.shares);
+  struct split split = {.loop = loop, .shares = allocate(search->rank_count, sizeof(struct share))};
+  shares_even(search->launch, loop, search->rank_count, search->tuning->weight_sums, split.shares);
   split.demand = demand_of(search->launch, loop, split.shares, search->rank_count);
   consider(search, split);
 }
@@ -163,18 +212,23 @@ static bool prints(const struct acc_kernel *kernel) {
 }
 
 struct split split_choose(const struct launch *launch, struct ordering ordering, int rank_count,
-                          enum split_mode mode) {
+                          enum split_mode mode, const struct tuning *tuning) {
   if (mode == SPLIT_NEVER)
     return on_one_rank(launch, rank_count, (struct verdict){.obstacle = OBSTACLE_FORBIDDEN});
   if (rank_count == 1)
     return on_one_rank(launch, rank_count, (struct verdict){.obstacle = OBSTACLE_ONE_RANK});
   if (prints(launch->kernel))
     return on_one_rank(launch, rank_count, (struct verdict){.obstacle = OBSTACLE_PRINTS});
-  struct search search = {.launch = launch, .ordering = ordering, .rank_count = rank_count};
-  search.worthwhile =
-      mode == SPLIT_ALWAYS ||
-      footprint_work(launch->kernel, launch->bounds, launch->scalars) >= SPLIT_WORTHWHILE_WORK;
+  struct search search = {
+      .launch = launch, .ordering = ordering, .rank_count = rank_count, .tuning = tuning};
+  search.work = mode == SPLIT_ALWAYS || tuning->is_crowded
+                    ? INFINITY
+                    : footprint_work(launch->kernel, launch->bounds, launch->scalars);
+  search.worthwhile = search.work >= tuning->split_work;
   try_loops(&search);
+  search.may_merge = search.worthwhile && !search.best.shares && search.verdict.obstacle;
+  if (search.may_merge)
+    try_loops(&search);
   struct verdict verdict = search.verdict.obstacle ? search.verdict : plain_verdict(&search);
   if (!search.best.shares)
     return on_one_rank(launch, rank_count, verdict);

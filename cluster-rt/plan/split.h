@@ -3,11 +3,10 @@
 #define ACCCLUSTER_PLAN_SPLIT_H
 
 #include "plan/demand.h"
+#include "plan/merge.h"
 #include "plan/ordering.h"
+#include "plan/tuning.h"
 #include "support/settings.h"
-
-/* Under SPLIT_AUTO, a launch with fewer memory accesses than this only follows its data. */
-enum { SPLIT_WORTHWHILE_WORK = 1 << 17 };
 
 /* A launch that touches less than this fraction of an array is a boundary loop: it runs where the
  * data is, however uneven that is, and takes no ownership. */
@@ -38,11 +37,14 @@ struct split {
   struct share *shares; /* one a rank */
   struct demand demand;
   struct verdict verdict;
+  struct merge *merges; /* for the slots in which writes overlap */
+  size_t merge_count;
 };
 
-/* The caller frees the result's shares and demand. */
+/* The caller frees the result's shares, demand and merges. */
 struct split split_choose(const struct launch *launch, struct ordering ordering, int rank_count,
-                          enum split_mode mode);
+                          enum split_mode mode, const struct tuning *tuning);
+void merges_free(struct merge *merges, size_t count);
 
 /* Writes the verdict as the end of a sentence that begins "not split because". */
 void verdict_describe(struct verdict verdict, const struct acc_kernel *kernel, char *text,

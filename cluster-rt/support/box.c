@@ -73,10 +73,23 @@ static void fill_narrowest_gaps(struct box *box) {
   box_simplify(box);
 }
 
+static void push_run(struct ranges *set, struct box_axis axis, struct range piece,
+                     struct range limit) {
+  ranges_reserve(set, axis.count);
+  size_t count = set->count;
+  for (int64_t i = 0; i < axis.count; i++, piece.start += axis.stride, piece.end += axis.stride) {
+    set->items[count] =
+        (struct range){larger(piece.start, limit.start), smaller(piece.end, limit.end)};
+    count += !range_is_empty(set->items[count]);
+  }
+  set->count = count;
+}
+
 static void push_pieces(struct ranges *set, const struct box *box, int axis, int64_t start,
                         struct range limit) {
-  if (axis < 0) {
-    ranges_push(set, range_intersection((struct range){start, start + box->bytes}, limit));
+  if (axis <= 0) {
+    push_run(set, axis ? (struct box_axis){1, 1} : box->axes[0],
+             (struct range){start, start + box->bytes}, limit);
     return;
   }
   for (int64_t i = 0; i < box->axes[axis].count; i++)

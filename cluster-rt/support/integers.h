@@ -25,6 +25,15 @@ static inline int64_t even_start(int64_t total, int64_t parts, int64_t part) {
   return total / parts * part + smaller(total % parts, part);
 }
 
+/* Likewise by weight. sums[p] is the weight of the parts before p, up to sums[parts]; null means
+ * that all weigh the same. */
+static inline int64_t weighted_start(int64_t total, const int64_t *sums, int64_t parts,
+                                     int64_t part) {
+  if (!sums)
+    return even_start(total, parts, part);
+  return (int64_t)(((wide)total * sums[part] + sums[parts] / 2) / sums[parts]);
+}
+
 static inline uint64_t hash_word(uint64_t hash, uint64_t word) {
   hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
   return hash ^ (hash >> 29);

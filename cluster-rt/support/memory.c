@@ -18,6 +18,10 @@ void *allocate(size_t count, size_t item_bytes) {
 
 void *allocate_raw(size_t bytes) { return checked(malloc(bytes ? bytes : 1), bytes); }
 
+void *reallocate(void *memory, size_t bytes) {
+  return checked(realloc(memory, bytes ? bytes : 1), bytes);
+}
+
 void *duplicate(const void *bytes, size_t count) {
   void *copy = allocate_raw(count);
   return count ? memcpy(copy, bytes, count) : copy;
@@ -29,7 +33,7 @@ void *reserve(void *items, size_t *capacity, size_t wanted, size_t item_bytes) {
   if (wanted <= *capacity)
     return items;
   size_t grown = wanted > 2 * *capacity ? wanted : 2 * *capacity;
-  char *moved = checked(realloc(items, grown * item_bytes), grown * item_bytes);
+  char *moved = reallocate(items, grown * item_bytes);
   memset(moved + *capacity * item_bytes, 0, (grown - *capacity) * item_bytes);
   *capacity = grown;
   return moved;

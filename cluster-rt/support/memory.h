@@ -8,6 +8,7 @@
 /* The caller frees each result with free(). None is null, even for no bytes. */
 void *allocate(size_t count, size_t item_bytes); /* zeroed */
 void *allocate_raw(size_t bytes);
+void *reallocate(void *memory, size_t bytes);
 void *duplicate(const void *bytes, size_t count);
 char *duplicate_text(const char *text);
 

@@ -43,28 +43,48 @@ void ranges_free(struct ranges *set) {
   *set = (struct ranges){0};
 }
 
+/* Unlike reserve, it does not clear the new room: planning makes a great many small sets. */
+static void grow(struct ranges *set, size_t wanted) {
+  set->capacity = larger(larger((int64_t)wanted, 2 * (int64_t)set->capacity), 4);
+  set->items = reallocate(set->items, set->capacity * sizeof *set->items);
+}
+
+void ranges_reserve(struct ranges *set, size_t more) {
+  if (set->count + more > set->capacity)
+    grow(set, set->count + more);
+}
+
 void ranges_push(struct ranges *set, struct range range) {
   if (range_is_empty(range))
     return;
-  set->items = reserve(set->items, &set->capacity, set->count + 1, sizeof *set->items);
+  ranges_reserve(set, 1);
   set->items[set->count++] = range;
 }
 
 void ranges_push_all(struct ranges *set, const struct ranges *other) {
-  for (size_t i = 0; i < other->count; i++)
-    ranges_push(set, other->items[i]);
+  if (!other->count)
+    return;
+  ranges_reserve(set, other->count);
+  memcpy(set->items + set->count, other->items, other->count * sizeof *other->items);
+  set->count += other->count;
+}
+
+/* For `count` items with room for another. Returns how many they are then. */
+static inline size_t append(struct range *items, size_t count, struct range range) {
+  if (!count || items[count - 1].end < range.start) {
+    items[count] = range;
+    return count + 1;
+  }
+  assert(items[count - 1].start <= range.start);
+  items[count - 1].end = larger(items[count - 1].end, range.end);
+  return count;
 }
 
 void ranges_append(struct ranges *set, struct range range) {
   if (range_is_empty(range))
     return;
-  if (!set->count || set->items[set->count - 1].end < range.start) {
-    ranges_push(set, range);
-    return;
-  }
-  struct range *last = &set->items[set->count - 1];
-  assert(last->start <= range.start);
-  last->end = larger(last->end, range.end);
+  ranges_reserve(set, 1);
+  set->count = append(set->items, set->count, range);
 }
 
 static int compare_starts(const void *left, const void *right) {
@@ -82,10 +102,10 @@ static bool ascends(const struct ranges *set) {
 void ranges_sort(struct ranges *set) {
   if (!ascends(set))
     qsort(set->items, set->count, sizeof *set->items, compare_starts);
-  size_t count = set->count;
-  set->count = 0;
-  for (size_t i = 0; i < count; i++)
-    ranges_append(set, set->items[i]);
+  size_t kept = 0;
+  for (size_t i = 0; i < set->count; i++)
+    kept = append(set->items, kept, set->items[i]);
+  set->count = kept;
 }
 
 /* The index of the first range that ends after `byte`. */
@@ -147,17 +167,18 @@ struct ranges ranges_difference(const struct ranges *a, const struct ranges *b) 
 }
 
 void ranges_add(struct ranges *set, const struct ranges *other) {
-  if (!other->count)
+  if (!set->count || !other->count) {
+    ranges_push_all(set, other);
     return;
-  struct ranges all = {0};
-  size_t i = 0, j = 0;
-  while (i < set->count || j < other->count) {
-    bool mine =
-        j == other->count || (i < set->count && set->items[i].start < other->items[j].start);
-    ranges_append(&all, mine ? set->items[i++] : other->items[j++]);
   }
-  ranges_free(set);
-  *set = all;
+  const struct range *a = set->items, *a_end = a + set->count;
+  const struct range *b = other->items, *b_end = b + other->count;
+  size_t count = 0, capacity = set->count + other->count;
+  struct range *items = allocate_raw(capacity * sizeof *items);
+  while (a < a_end || b < b_end)
+    count = append(items, count, b == b_end || (a < a_end && a->start < b->start) ? *a++ : *b++);
+  free(set->items);
+  *set = (struct ranges){items, count, capacity};
 }
 
 void ranges_remove(struct ranges *set, const struct ranges *other) {

@@ -31,6 +31,9 @@ struct ranges ranges_intersection(const struct ranges *a, const struct ranges *b
 struct ranges ranges_difference(const struct ranges *a, const struct ranges *b);
 void ranges_free(struct ranges *set);
 
+/* Makes room for that many more ranges. */
+void ranges_reserve(struct ranges *set, size_t more);
+
 /* `range` must not start before the set's last range does. */
 void ranges_append(struct ranges *set, struct range range);
 /* Adds ranges in any order. The set is invalid until ranges_sort. */

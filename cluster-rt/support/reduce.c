@@ -89,6 +89,31 @@ uint64_t reduce(enum acc_reducer reducer, enum acc_type type, uint64_t a, uint64
   return type == ACC_BOOL ? result.bits != 0 : result.bits;
 }
 
+static double real_identity(enum acc_reducer reducer) {
+  if (reducer == ACC_MAX || reducer == ACC_MIN)
+    return reducer == ACC_MAX ? -__builtin_inf() : __builtin_inf();
+  return reducer == ACC_PRODUCT || reducer == ACC_AND ? 1 : -0.0;
+}
+
+static uint64_t integer_identity(enum acc_reducer reducer, enum acc_type type) {
+  uint64_t ones = type == ACC_BOOL ? 1 : UINT64_MAX >> (64 - 8 * type_bytes(type));
+  uint64_t lowest = is_signed(type) ? ones / 2 + 1 : 0;
+  if (reducer == ACC_MAX || reducer == ACC_MIN)
+    return reducer == ACC_MAX ? lowest : ones ^ lowest;
+  return reducer == ACC_BIT_AND ? ones : reducer == ACC_PRODUCT || reducer == ACC_AND;
+}
+
+uint64_t reduce_identity(enum acc_reducer reducer, enum acc_type type) {
+  union word result = {0};
+  if (type == ACC_DOUBLE)
+    result.twice = real_identity(reducer);
+  else if (type == ACC_FLOAT)
+    result.single = (float)real_identity(reducer);
+  else
+    result.bits = integer_identity(reducer, type);
+  return result.bits;
+}
+
 static double complex reduce_complex(enum acc_reducer reducer, double complex a, double complex b) {
   if (reducer == ACC_SUM || reducer == ACC_PRODUCT)
     return reducer == ACC_SUM ? a + b : a * b;

@@ -13,4 +13,7 @@ uint64_t reduce(enum acc_reducer reducer, enum acc_type type, uint64_t a, uint64
 void reduce_array(enum acc_reducer reducer, int64_t type, void *total, const void *part,
                   int64_t bytes);
 
+/* The value that leaves any other unchanged. */
+uint64_t reduce_identity(enum acc_reducer reducer, enum acc_type type);
+
 #endif

@@ -12,14 +12,22 @@ enum { WINDOW_ALIGNMENT = 16 };
  * of its array by a few bytes at either end. */
 struct window {
   int64_t start, width, rows, pitch;
+  /* What a pitched window leaves off the start of its first row and the end of its last, so that
+   * two rows can be any two pieces. */
+  int64_t head, tail;
 };
 
-static inline int64_t window_bytes(struct window window) { return window.width * window.rows; }
+static inline int64_t window_bytes(struct window window) {
+  return window.width * window.rows - window.head - window.tail;
+}
 bool window_equal(struct window a, struct window b);
 bool window_covers(struct window window, const struct ranges *set);
 
 /* The window's bytes that lie in `limit`. The caller owns the result. */
 struct ranges window_ranges(struct window window, struct range limit);
+
+/* The row of a pitched window that covers all of `range`, or -1. */
+int64_t window_row_of(struct window window, struct range range);
 
 /* A stretch of an array that is all inside, or all outside, a window. */
 struct stretch {

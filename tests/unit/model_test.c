@@ -12,13 +12,17 @@
 enum { ROWS = 12, COLUMNS = 32, ROW = COLUMNS * 8, SIZE = ROWS * ROW };
 enum { MAX_RANKS = 64, ARRAYS = 3, KERNELS = 4, STEPS = 24, NOBODY = -1, SEVERAL = -2 };
 
-enum fault { NO_FAULT, LOSE_A_TRANSFER, REPEAT_A_TRANSFER, SHRINK_A_WINDOW };
+enum fault { NO_FAULT, LOSE_A_TRANSFER, REPEAT_A_TRANSFER, SHRINK_A_WINDOW, SKIP_THE_EDGES };
 
 struct array {
   struct layout *layout;
   int truth[SIZE]; /* 0 until it is written */
   int copies[MAX_RANKS][SIZE];
-  int reader[SIZE], writer[SIZE]; /* during one launch */
+  /* During one launch. */
+  int reader[SIZE], writer[SIZE];
+  char arrival[MAX_RANKS][SIZE]; /* one more than the round in which it comes, or 0 */
+  const struct merge *merge;
+  int slot;
 };
 
 struct model {
@@ -26,6 +30,9 @@ struct model {
   enum fault fault;
   /* Every write is certain. After any other, a rank cannot know that its copy is still good. */
   bool strict;
+  /* The loops are promised to be independent, so a read that races is the program's fault. */
+  bool promised;
+  int64_t weight_sums[MAX_RANKS + 1];
   struct planner planner;
   struct array arrays[ARRAYS];
   struct sketch sketches[KERNELS];
@@ -35,11 +42,14 @@ struct model {
   /* The launch under way. */
   const struct launch *launch;
   struct array *slots[ARRAYS];
+  const struct plan *plan;
   int rank;
+  bool in_interior;
 };
 
 static struct {
-  int64_t split, unsplit, pitched, cached, transfers;
+  int64_t split, unsplit, pitched, cached, transfers, forwarded, edges, reduced, scattered,
+      flattened;
 } seen;
 
 static void expect(struct model *model, bool holds, const char *problem) {
@@ -93,8 +103,9 @@ static void create(struct model *model, struct array *array) {
   struct deal deal = {.size = SIZE, .misalignment = 8 * roll(model, 0, 1), .unit = 8};
   deal.hint = roll(model, ACC_NO_HINT, ACC_BROADCAST);
   deal.period = deal.hint == ACC_PARTITION && roll(model, 0, 1) ? ROW : SIZE;
-  array->layout =
-      layout_intern(&model->planner.layouts, layout_draft_new(deal, model->planner.rank_count));
+  array->layout = layout_intern(
+      &model->planner.layouts,
+      layout_draft_weighted(deal, model->planner.rank_count, model->planner.tuning.weight_sums));
   if (roll(model, 0, 3))
     write_from_host(model, array);
 }
@@ -123,9 +134,10 @@ static int64_t random_subscript(struct model *model, struct sketch *s, int loop,
 
 static void sketch_random_kernel(struct model *model, struct sketch *s) {
   sketch_begin(s, 2, SKETCH_ARRAYS);
-  /* Random iterations are seldom independent, so nothing is promised. */
-  s->loops[0].flags = s->loops[1].flags = ACC_AUTO;
+  s->loops[0].flags = s->loops[1].flags = model->promised ? 0 : ACC_AUTO;
   s->arrays[0].flags = roll(model, 0, 4) ? 0 : ACC_FLAT_ONLY;
+  s->arrays[0].flags |= model->promised && !roll(model, 0, 3) ? ACC_COMMUTATIVE : 0;
+  s->arrays[0].type = ACC_INT64;
   for (int64_t access = roll(model, 0, 3); access >= 0; access--) {
     bool writes = !access && roll(model, 0, 5), certain = writes && model->strict;
     int outer = !roll(model, 0, 7);
@@ -133,7 +145,10 @@ static void sketch_random_kernel(struct model *model, struct sketch *s) {
     int64_t column = random_subscript(model, s, !outer, certain);
     int64_t flags = (writes ? ACC_WRITES : ACC_READS) | (roll(model, 0, 3) ? 0 : ACC_READS);
     flags |= certain || roll(model, 0, 2) ? ACC_ALWAYS : 0;
-    touch(s, writes ? 0 : (int)roll(model, 0, 6) % 4 % 3, cell(s, row, COLUMNS, column), flags);
+    int array = writes ? 0 : (int)roll(model, 0, 6) % 4 % 3;
+    /* A commutative array is only ever updated. */
+    touch(s, writes ? 0 : array + (!array && (s->arrays[0].flags & ACC_COMMUTATIVE)),
+          cell(s, row, COLUMNS, column), flags);
   }
 }
 
@@ -145,25 +160,44 @@ static void make_transfer(struct model *model, const struct transfer *transfer) 
     expect(model, !model->strict || sent, "a byte that nobody wrote was sent");
     expect(model, !model->strict || array->copies[transfer->to][byte] != sent,
            "a rank fetched a byte that it had");
+    expect(model, array->arrival[transfer->from][byte] <= transfer->round,
+           "a byte was passed on before it came");
+    seen.forwarded += array->arrival[transfer->from][byte] > 0;
     array->copies[transfer->to][byte] = sent;
+    array->arrival[transfer->to][byte] = (char)(transfer->round + 1);
   }
   seen.transfers++;
 }
 
+static void check_place(struct model *model, const struct array *array, int64_t byte) {
+  struct window window = array->layout->parts[model->rank].window;
+  window.width -= model->fault == SHRINK_A_WINDOW;
+  int64_t offset = window_stretch(window, (struct range){byte, byte + 1}).buffer_offset;
+  expect(model, 0 <= offset && offset < window_bytes(window), "an access is outside the window");
+  expect(model, !model->in_interior || !array->arrival[model->rank][byte],
+         "the interior touches a byte that is on its way");
+  int64_t row = plan_window_rows(model->plan, model->rank)[array->slot];
+  if (row >= 0 && (model->in_interior || !model->plan->interiors[model->rank].count)) {
+    expect(model, (byte - window.start) / window.pitch == row, "a piece leaves its window's row");
+    seen.flattened++;
+  }
+}
+
 static void touch_byte(struct model *model, struct array *array, int64_t byte, int64_t flags) {
   int rank = model->rank;
-  struct window window = array->layout->parts[rank].window;
-  window.width -= model->fault == SHRINK_A_WINDOW;
-  expect(model, window_stretch(window, (struct range){byte, byte + 1}).buffer_offset >= 0,
-         "an access is outside the window");
-  expect(model, array->writer[byte] == NOBODY || array->writer[byte] == rank, "two ranks race");
-  if (flags & ACC_READS) {
-    expect(model, array->copies[rank][byte] == array->truth[byte], "a read saw a stale byte");
-    bool alone = array->reader[byte] == NOBODY || array->reader[byte] == rank;
-    array->reader[byte] = alone ? rank : SEVERAL;
+  check_place(model, array, byte);
+  bool is_merged = array->merge && ranges_contain(&array->merge->bytes, byte);
+  bool writes_alone = array->writer[byte] == NOBODY || array->writer[byte] == rank;
+  bool reads_alone = array->reader[byte] == NOBODY || array->reader[byte] == rank;
+  if ((flags & ACC_READS) && !array->merge) {
+    expect(model, writes_alone || model->promised, "two ranks race");
+    expect(model, !writes_alone || array->copies[rank][byte] == array->truth[byte],
+           "a read saw a stale byte");
+    array->reader[byte] = reads_alone ? rank : SEVERAL;
   }
   if (flags & ACC_WRITES) {
-    expect(model, array->reader[byte] == NOBODY || array->reader[byte] == rank, "two ranks race");
+    expect(model, array->merge ? is_merged : writes_alone, "two ranks race");
+    expect(model, reads_alone || model->promised, "two ranks race");
     array->writer[byte] = rank;
     array->truth[byte] = array->copies[rank][byte] = model->version;
   }
@@ -185,6 +219,18 @@ static void execute(const struct value *values, void *context) {
   }
 }
 
+static void run_iteration(struct model *model, struct acc_bounds own[2], int64_t i, int64_t j) {
+  struct share share = model->plan->shares[model->rank];
+  struct share interior = model->plan->interiors[model->rank];
+  int64_t iteration = share.first + (model->plan->loop ? j : i);
+  model->in_interior =
+      (interior.first <= iteration && iteration < interior.first + interior.count) ||
+      model->fault == SKIP_THE_EDGES;
+  interpret(model->launch->kernel,
+            (int64_t[]){own[0].first + i * own[0].step, own[1].first + j * own[1].step},
+            &model->seed, execute, model);
+}
+
 static void run_shares(struct model *model, const struct plan *plan) {
   int runs[COLUMNS] = {0};
   for (model->rank = 0; model->rank < model->planner.rank_count; model->rank++) {
@@ -195,9 +241,9 @@ static void run_shares(struct model *model, const struct plan *plan) {
       runs[share.first + i]++;
     for (int64_t i = 0; i < own[0].count; i++)
       for (int64_t j = 0; j < own[1].count; j++)
-        interpret(model->launch->kernel,
-                  (int64_t[]){own[0].first + i * own[0].step, own[1].first + j * own[1].step},
-                  &model->seed, execute, model);
+        run_iteration(model, own, i, j);
+    seen.edges +=
+        0 < plan->interiors[model->rank].count && plan->interiors[model->rank].count < share.count;
   }
   for (int64_t i = 0; i < COLUMNS; i++)
     expect(model, runs[i] == (i < model->launch->bounds[plan->loop].count),
@@ -216,12 +262,43 @@ static void check_windows(struct model *model, const struct layout *layout) {
   }
 }
 
+/* The first copy must start with the array's values. So must the others, to see what changes. */
+static void begin_merge(struct model *model, const struct merge *merge) {
+  struct array *array = model->slots[merge->slot];
+  bool reduces = merge->blend.kind == BLEND_REDUCE;
+  array->merge = merge;
+  for (int place = 0; place < model->plan->sequence_count; place++) {
+    int rank = model->plan->sequence[place];
+    expect(model, window_covers(array->layout->parts[rank].window, &merge->bytes),
+           "a copy is outside the window");
+    FOR_EACH_BYTE(byte, &merge->bytes) {
+      if (place && reduces)
+        array->copies[rank][byte] = -1;
+      else
+        expect(model, array->copies[rank][byte] == array->truth[byte], "a copy began stale");
+    }
+  }
+  FOR_EACH_BYTE(byte, &merge->undefined) { expect(model, !array->truth[byte], "a byte was wiped"); }
+  ++*(reduces ? &seen.reduced : &seen.scattered);
+}
+
+static void end_merge(struct model *model, const struct merge *merge) {
+  struct array *array = model->slots[merge->slot];
+  FOR_EACH_BYTE(byte, &merge->bytes) {
+    array->copies[model->plan->sequence[0]][byte] = array->truth[byte];
+  }
+}
+
 static void obey(struct model *model, const struct plan *plan) {
+  model->plan = plan;
   for (int slot = 0; slot < plan->slot_count; slot++) {
     struct array *array = model->slots[slot];
     layout_release(&model->planner.layouts, array->layout);
     array->layout = layout_retain(plan->after[slot]);
     check_windows(model, array->layout);
+    array->merge = NULL;
+    array->slot = slot;
+    memset(array->arrival, 0, model->planner.rank_count * sizeof *array->arrival);
     for (int byte = 0; byte < SIZE; byte++)
       array->reader[byte] = array->writer[byte] = NOBODY;
   }
@@ -230,7 +307,11 @@ static void obey(struct model *model, const struct plan *plan) {
   if (model->fault == REPEAT_A_TRANSFER && plan->transfer_count)
     make_transfer(model, &plan->transfers[0]);
   model->version++;
+  for (size_t i = 0; i < plan->merge_count; i++)
+    begin_merge(model, &plan->merges[i]);
   run_shares(model, plan);
+  for (size_t i = 0; i < plan->merge_count; i++)
+    end_merge(model, &plan->merges[i]);
   ++*(plan->verdict.obstacle ? &seen.unsplit : &seen.split);
 }
 
@@ -284,6 +365,11 @@ static const char *simulate(uint64_t seed, int rank_count, enum fault fault) {
   model->strict = seed % 2;
   model->planner.rank_count = rank_count;
   model->planner.mode = seed % 8 == 7 ? SPLIT_AUTO : SPLIT_ALWAYS;
+  model->planner.tuning.split_work = 1 << 17;
+  model->promised = seed % 4 == 2;
+  for (int rank = 0; rank < rank_count; rank++)
+    model->weight_sums[rank + 1] = model->weight_sums[rank] + roll(model, 1, 5);
+  model->planner.tuning.weight_sums = seed % 3 == 1 ? model->weight_sums : NULL;
   for (int i = 0; i < ARRAYS; i++)
     create(model, &model->arrays[i]);
   for (int i = 0; i < KERNELS; i++) {
@@ -312,6 +398,8 @@ TEST(plans_agree_with_the_model_on_1_to_64_ranks) {
   /* The sequences are worth little unless they reach each kind of plan. */
   assert_true(seen.split > 1000 && seen.unsplit > 1000 && seen.cached > 1000);
   assert_true(seen.pitched > 100 && seen.transfers > 1000);
+  assert_true(seen.forwarded > 100 && seen.edges > 100 && seen.flattened > 100);
+  assert_true(seen.reduced > 20 && seen.scattered > 20);
 }
 
 static void assert_caught(enum fault fault, const char *expected) {
@@ -335,12 +423,17 @@ TEST(the_model_notices_a_window_that_is_one_byte_short) {
   assert_caught(SHRINK_A_WINDOW, "an access is outside the window");
 }
 
+TEST(the_model_notices_an_edge_that_runs_too_soon) {
+  assert_caught(SKIP_THE_EDGES, "the interior touches a byte that is on its way");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(plans_agree_with_the_model_on_1_to_64_ranks),
       cmocka_unit_test(the_model_notices_a_lost_transfer),
       cmocka_unit_test(the_model_notices_a_needless_transfer),
       cmocka_unit_test(the_model_notices_a_window_that_is_one_byte_short),
+      cmocka_unit_test(the_model_notices_an_edge_that_runs_too_soon),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

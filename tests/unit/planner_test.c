@@ -15,6 +15,7 @@ static void begin_job(int rank_count, enum split_mode mode) {
   planner_forget(&planner);
   planner.rank_count = rank_count;
   planner.mode = mode;
+  planner.tuning = (struct tuning){.split_work = 1 << 17, .work_per_byte = 1};
 }
 
 static void create(int array, enum acc_hint hint, int64_t unit, int64_t period) {
@@ -144,7 +145,7 @@ TEST(a_boundary_loop_runs_where_its_data_is) {
 TEST(a_large_loop_is_balanced_afresh_after_an_unsplit_write) {
   begin_with_rows(3, SPLIT_ALWAYS);
   begin_kernel();
-  touch(&s, 1, node(&s, ACC_OP_UNKNOWN, 0, 0), WRITE);
+  touch(&s, 1, node(&s, ACC_OP_UNKNOWN, 0, 0), READ | WRITE);
   assert_shares(run_rows(A, 0, ROWS), ROWS, 0, 0);
   assert_reason(last.plan, "the ranks' writes to 'b' may overlap");
   begin_copy();
@@ -185,6 +186,77 @@ TEST(a_promise_excuses_nothing_atomic_and_nothing_inside_an_ordered_loop) {
   assert_true(run_maybe_dependent(ACC_AUTO, ACC_WRITES)->verdict.obstacle);
 }
 
+TEST(a_stencil_runs_its_interior_while_the_halo_travels) {
+  begin_with_rows(3, SPLIT_ALWAYS);
+  begin_stencil();
+  run_rows(A, 1, ROWS - 2);
+  run_rows(B, 1, ROWS - 2);
+  assert_memory_equal(last.plan->interiors, ((struct share[]){{0, 9}, {11, 8}, {21, 9}}),
+                      3 * sizeof(struct share));
+}
+
+TEST(a_row_that_all_ranks_read_goes_down_a_tree) {
+  begin_with_rows(8, SPLIT_ALWAYS);
+  begin_copy();
+  touch(&s, 0, index_plus(&s, 1, 0), READ);
+  assert_int_equal(run_rows(A, 0, ROWS)->transferred_bytes, 7 * ROW);
+  assert_int_equal(last.plan->parcel_count, 1);
+  assert_int_equal(last.plan->index.starts[1], 3);
+  assert_int_equal(last.plan->transfers[6].round, 2);
+}
+
+TEST(in_an_all_gather_each_rank_has_one_partner_a_round) {
+  begin_with_rows(8, SPLIT_ALWAYS);
+  begin_copy();
+  touch(&s, 0, node(&s, ACC_OP_UNKNOWN, 0, 0), READ);
+  assert_int_equal(run_rows(A, 0, ROWS)->transferred_bytes, 7 * ROWS * ROW);
+  for (size_t i = 0; i < last.plan->transfer_count; i++) {
+    const struct transfer *transfer = &last.plan->transfers[i];
+    assert_int_equal(transfer->to, (transfer->from + (1 << transfer->round)) % 8);
+  }
+}
+
+TEST(a_distant_row_is_a_second_piece_of_the_window) {
+  begin_with_rows(4, SPLIT_ALWAYS);
+  begin_copy();
+  touch(&s, 0, cell(&s, number(&s, ROWS - 1), COLUMNS, index_plus(&s, 1, 0)), READ);
+  run_rows(A, 0, ROWS);
+  assert_in_range(window_bytes(arrays[A]->parts[0].window), 9 * ROW, 10 * ROW);
+}
+
+static const struct plan *run_unknown_writes(enum split_mode mode, int64_t array_flags,
+                                             int64_t flags) {
+  begin_with_rows(3, mode);
+  planner.tuning.split_work = 0;
+  begin_kernel();
+  s.arrays[1] =
+      (struct acc_array){.name = "b", .flags = array_flags, .element_bytes = 8, .type = ACC_INT64};
+  touch(&s, 1, node(&s, ACC_OP_UNKNOWN, 0, 0), flags);
+  return run_rows(A, 0, ROWS);
+}
+
+TEST(a_histogram_fetches_its_bins_to_one_rank) {
+  assert_shares(run_unknown_writes(SPLIT_ALWAYS, ACC_COMMUTATIVE, READ | WRITE | ACC_ATOMIC), 11,
+                11, 10);
+  assert_int_equal(last.plan->merges[0].blend.kind, BLEND_REDUCE);
+  assert_int_equal(last.plan->transferred_bytes, 21 * ROW);
+  assert_int_equal(run_rows(A, 0, ROWS)->transferred_bytes, 0);
+}
+
+TEST(a_scatter_is_merged_only_where_that_pays) {
+  assert_shares(run_unknown_writes(SPLIT_ALWAYS, 0, WRITE), 11, 11, 10);
+  assert_int_equal(last.plan->merges[0].blend.kind, BLEND_CHANGES);
+  assert_shares(run_unknown_writes(SPLIT_AUTO, 0, WRITE), ROWS, 0, 0);
+}
+
+TEST(weights_size_the_shares) {
+  begin_with_rows(3, SPLIT_ALWAYS);
+  planner.tuning.weight_sums = (int64_t[]){0, 2, 3, 4};
+  begin_copy();
+  assert_shares(run_rows(A, 0, ROWS), 16, 8, 8);
+  assert_int_equal(run_rows(B, 1, ROWS - 1)->transferred_bytes, 0);
+}
+
 TEST(a_hint_on_the_columns_picks_their_loop_and_pitched_windows) {
   begin_job(2, SPLIT_ALWAYS);
   copy_in(A, ACC_PARTITION, 8, ROW);
@@ -193,7 +265,7 @@ TEST(a_hint_on_the_columns_picks_their_loop_and_pitched_windows) {
   assert_int_equal(run_rows(A, 0, ROWS)->loop, 1);
   assert_int_equal(last.plan->transferred_bytes, 0);
   assert_true(
-      window_equal(arrays[B]->parts[1].window, (struct window){ROW / 2, ROW / 2, ROWS, ROW}));
+      window_equal(arrays[B]->parts[1].window, (struct window){ROW / 2, ROW / 2, ROWS, ROW, 0, 0}));
 }
 
 TEST(a_flat_only_array_loses_its_pitch) {
@@ -275,6 +347,13 @@ int main(void) {
       cmocka_unit_test(reading_what_another_rank_writes_forbids_the_split),
       cmocka_unit_test(a_promise_of_independence_excuses_a_write_that_may_not_happen),
       cmocka_unit_test(a_promise_excuses_nothing_atomic_and_nothing_inside_an_ordered_loop),
+      cmocka_unit_test(a_stencil_runs_its_interior_while_the_halo_travels),
+      cmocka_unit_test(a_row_that_all_ranks_read_goes_down_a_tree),
+      cmocka_unit_test(in_an_all_gather_each_rank_has_one_partner_a_round),
+      cmocka_unit_test(a_distant_row_is_a_second_piece_of_the_window),
+      cmocka_unit_test(a_histogram_fetches_its_bins_to_one_rank),
+      cmocka_unit_test(a_scatter_is_merged_only_where_that_pays),
+      cmocka_unit_test(weights_size_the_shares),
       cmocka_unit_test(a_hint_on_the_columns_picks_their_loop_and_pitched_windows),
       cmocka_unit_test(a_flat_only_array_loses_its_pitch),
       cmocka_unit_test(bytes_that_nobody_wrote_never_move),
