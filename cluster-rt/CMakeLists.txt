@@ -29,6 +29,7 @@ add_library(acccluster SHARED
   data/encode.c data/gather.c data/handles.c data/implicit.c data/kernels.c data/launch.c
   data/lookup.c data/mapping.c data/queues.c data/regions.c data/results.c data/rows.c
   data/runtime.c data/sections.c data/stats.c data/stream.c data/transfer.c
+  data/ledger.c data/trace.c data/tune.c device/journal.c device/probes.c
   link/courier.c link/direct.c link/launcher.c link/link.c link/messages.c link/mpi.c link/root.c
   link/worker.c
   device/copier.c device/copies.c device/device.c device/dispatch.c device/exchange.c

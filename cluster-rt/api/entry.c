@@ -34,6 +34,7 @@ void acccluster_v1_runs_on_host(const struct acc_site *site, int64_t iterations)
 void acccluster_v1_wait(const struct acc_site *site, int64_t count, const int64_t *queues,
                         int64_t queue) {
   struct runtime *runtime = process_enter(site);
+  process_charge(site);
   queue = queue_resolve(runtime, site, queue);
   if (count < 0)
     queues_wait(runtime, queue);

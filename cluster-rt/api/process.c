@@ -3,6 +3,7 @@
 #include "data/queues.h"
 #include "data/regions.h"
 #include "data/stats.h"
+#include "data/trace.h"
 #include "support/memory.h"
 
 #include <errno.h>
@@ -12,7 +13,11 @@
 #include <unistd.h>
 
 static struct runtime runtime;
-static char *stats_path;
+static char *stats_path, *trace_path;
+
+/* The call that is being charged, if its file is not null. */
+static struct acc_site call_site;
+static struct costs costs_before;
 
 /* A forked child shares the job's connections and has none of its threads, so it must leave them
  * alone. A flag, since getpid() is a system call and launches are cheap. */
@@ -47,10 +52,23 @@ struct runtime *process_enter(const struct acc_site *site) {
   return &runtime;
 }
 
-void process_leave(void) { pthread_mutex_unlock(&lock); }
+void process_charge(const struct acc_site *site) {
+  if (!runtime.ledger.detail)
+    return;
+  call_site = *site;
+  costs_before = stats_costs(&runtime);
+}
+
+void process_leave(void) {
+  if (call_site.file)
+    ledger_charge(&runtime.ledger, &call_site, costs_before, stats_costs(&runtime));
+  call_site.file = NULL;
+  pthread_mutex_unlock(&lock);
+}
 
 struct work process_begin(const struct acc_site *site, int64_t queue) {
   process_enter(site);
+  process_charge(site);
   struct work work = {&runtime, queue_resolve(&runtime, site, queue), !runtime.on_host};
   if (work.on_device)
     regions_apply_declarations(&runtime);
@@ -106,16 +124,22 @@ __attribute__((constructor)) static void start(void) {
   runtime_start(&runtime, environ);
   if (runtime.settings.stats)
     stats_path = absolute_path(runtime.settings.stats);
+  if (runtime.settings.trace)
+    trace_path = absolute_path(runtime.settings.trace);
   owner = getpid();
   pthread_atfork(NULL, NULL, note_fork);
+}
+
+static void warn_unwritten(const char *variable, const char *path) {
+  fprintf(stderr, "acccluster: warning: cannot write %s to '%s': %s\n", variable, path,
+          strerror(errno));
 }
 
 static void write_stats(void) {
   if (strcmp(stats_path, "-") == 0)
     stats_print_table(&runtime, stderr);
   else if (!stats_write_json(&runtime, stats_path))
-    fprintf(stderr, "acccluster: warning: cannot write ACCCLUSTER_STATS to '%s': %s\n", stats_path,
-            strerror(errno));
+    warn_unwritten("ACCCLUSTER_STATS", stats_path);
 }
 
 /* A destructor runs after the program's own exit handlers, which may still use the devices. */
@@ -124,8 +148,12 @@ __attribute__((destructor)) static void stop(void) {
     return;
   queues_drain(&runtime);
   fflush(stdout);
+  if (runtime.ledger.detail)
+    stats_fetch(&runtime);
   if (stats_path)
     write_stats();
+  if (trace_path && !trace_write(&runtime, trace_path))
+    warn_unwritten("ACCCLUSTER_TRACE", trace_path);
   runtime.link.stop();
   has_stopped = true;
   process_leave();

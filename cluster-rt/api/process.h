@@ -8,6 +8,9 @@
 struct runtime *process_enter(const struct acc_site *site);
 void process_leave(void);
 
+/* After entering: charges the site with what the call costs until it leaves. */
+void process_charge(const struct acc_site *site);
+
 struct work {
   struct runtime *runtime;
   int64_t queue;

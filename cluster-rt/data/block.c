@@ -70,7 +70,9 @@ struct block *block_create(struct runtime *runtime, const struct acc_site *site,
       blocks->spare_count ? blocks->spare_numbers[--blocks->spare_count] : blocks->count;
   block->references = 1;
   block->description = duplicate_text(description);
-  block->layout = layout_intern(&runtime->planner.layouts, layout_draft_new(deal, rank_count));
+  block->layout =
+      layout_intern(&runtime->planner.layouts,
+                    layout_draft_weighted(deal, rank_count, runtime->planner.tuning.weight_sums));
   blocks->count++;
   blocks->bytes += deal.size;
 

@@ -1,5 +1,6 @@
 #include "data/runtime.h"
 
+#include "data/tune.h"
 #include "support/integers.h"
 #include "support/memory.h"
 
@@ -56,6 +57,10 @@ void runtime_start(struct runtime *runtime, char *const *environment) {
   runtime->planner.mode = runtime->settings.split;
   runtime->planner.rank_count =
       runtime->settings.split == SPLIT_NEVER ? 1 : runtime->link.rank_count;
+  runtime->ledger.detail = runtime->settings.trace   ? DETAIL_SPANS
+                           : runtime->settings.stats ? DETAIL_TOTALS
+                                                     : DETAIL_NONE;
+  tune_from_settings(runtime);
 }
 
 void runtime_send(struct runtime *runtime, int rank, const void *payload, void *reply) {
@@ -139,6 +144,7 @@ void runtime_open(struct runtime *runtime, const struct acc_site *site) {
   command_put(&runtime->command, runtime->settings.device_type);
   command_put(&runtime->command, runtime->settings.device_number);
   command_put(&runtime->command, runtime->settings.schedule);
+  command_put(&runtime->command, runtime->ledger.detail);
   for (int rank = runtime->planner.rank_count - 1; rank >= 0; rank--)
     runtime_send(runtime, rank, NULL, &runtime->ranks[rank].device);
   runtime_settle(runtime);
@@ -147,10 +153,6 @@ void runtime_open(struct runtime *runtime, const struct acc_site *site) {
     struct device_report *device = &runtime->ranks[rank].device;
     device->memory_bytes = smaller(device->memory_bytes, runtime->settings.device_memory);
   }
-  bool on_gpu = runtime->ranks[0].device.runs_as_gpu;
-  runtime->planner.tuning = (struct tuning){.split_work = 1 << 17,
-                                            .work_per_byte = 1,
-                                            .overlap_work = 1 << 16,
-                                            .overlap_iterations = on_gpu ? 1 << 20 : 0};
   runtime->opened = runtime->has_drivers = true;
+  tune_from_devices(runtime);
 }

@@ -3,12 +3,15 @@
 #define ACCCLUSTER_DATA_RUNTIME_H
 
 #include "data/kernels.h"
+#include "data/ledger.h"
 #include "data/table.h"
 #include "link/link.h"
 
 struct rank {
   struct device_report device;
   int64_t used_bytes, peak_bytes;
+  /* Fetched at exit, if there are to be statistics; otherwise null. */
+  int64_t *totals; /* COMMAND_TOTALS's reply */
 };
 
 struct traffic {
@@ -52,6 +55,7 @@ struct runtime {
   struct command command; /* the one being written */
   bool on_host;           /* it shares the program's memory, so it has no data to manage */
   bool starts_on_host;
+  bool weighs_ranks;     /* the weights are to be measured */
   bool has_drivers;      /* they are loaded, even if no device is open */
   bool opened;           /* the devices are chosen at first need */
   bool busy;             /* something was sent since the devices were last known to be idle */
@@ -72,6 +76,7 @@ struct runtime {
   struct kernel_table kernels;
   struct traffic to_device, from_device;
   int64_t bytes_between_ranks;
+  struct ledger ledger;
 };
 
 /* On a runtime that has its link and is otherwise zero. Ends the job if the environment is wrong.

@@ -4,6 +4,12 @@
 
 #include "data/runtime.h"
 
+/* The time, and the bytes moved so far. */
+struct costs stats_costs(const struct runtime *runtime);
+
+/* Asks the ranks where their time went, and blocks. Call it once, before the next two. */
+void stats_fetch(struct runtime *runtime);
+
 void stats_print_table(const struct runtime *runtime, FILE *out);
 
 /* Returns false, with errno set, if the file cannot be written. */

@@ -17,7 +17,8 @@ enum { MAX_PIECES = 3 }; /* of a share: its interior and two edges */
 /* After the header come the operands listed here. Arrays, kernels and plans are small numbers that
  * the sender chooses. */
 enum command_kind {
-  /* place (text), device type, device number, schedule style. Replies a device_report. */
+  /* place (text), device type, device number, schedule style, enum detail. Replies a device_report.
+   */
   COMMAND_OPEN,
   /* device type, device number. Replies the device_report that opening would, or one with no name
    * if there is no such device. */
@@ -53,6 +54,16 @@ enum command_kind {
    * the words of the results' header, one word for each reduction, and the words of each array with
    * REPLIED_FLAGS, combined over the work-items. */
   COMMAND_RUN,
+  /* Replies a struct device_costs. */
+  COMMAND_TIME_DEVICE,
+  /* Replies a double: how many times a second the device runs a fixed kernel. */
+  COMMAND_TIME_KERNEL,
+  /* peer, whether this rank goes first. Both ranks get it, and reply a struct link_costs. */
+  COMMAND_TIME_LINK,
+  /* kernel count. Replies the count of spans, and each kernel's nanoseconds in each activity. */
+  COMMAND_TOTALS,
+  /* Replies the spans that COMMAND_TOTALS counted. */
+  COMMAND_SPANS,
   /* Replies one word once the device is idle. */
   COMMAND_FINISH,
   /* Replies the text of the executor's own failure; it is empty if another rank's is to blame. */
@@ -76,6 +87,38 @@ struct device_report {
   int64_t runs_as_gpu;
   int64_t memory_bytes, buffer_bytes; /* the most in all, and in one buffer */
 };
+
+/* In nanoseconds. */
+struct device_costs {
+  double launch; /* of a trivial command that is waited for */
+  double access; /* of one word, when the device is busy with many */
+  double byte;   /* copied to the host */
+};
+
+struct link_costs {
+  double message, byte;
+};
+
+/* How much an executor records of its time. */
+enum detail { DETAIL_NONE, DETAIL_TOTALS, DETAIL_SPANS };
+
+enum activity {
+  ACTIVITY_RUN, /* on the device; all others are the executor's own time */
+  ACTIVITY_BUILD,
+  ACTIVITY_EXCHANGE,
+  ACTIVITY_MERGE,
+  ACTIVITY_MOVE,
+  ACTIVITY_UPLOAD,
+  ACTIVITY_DOWNLOAD,
+  ACTIVITY_COUNT,
+};
+
+struct span {
+  int64_t activity;
+  int64_t subject;       /* the number of the kernel at work, or -1 */
+  int64_t start, length; /* nanoseconds, by the calendar */
+};
+enum { MOST_SPANS = 1 << 20 };
 
 enum { FAILURE_TEXT_BYTES = 1 << 16 };
 

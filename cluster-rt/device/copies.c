@@ -57,6 +57,7 @@ struct copies copies_prepare(struct device *device, struct reader *plan,
 static void merge(struct device *device, parcel_exchange *carry, const struct copy *copy) {
   int64_t bytes = ranges_bytes(&copy->bytes);
   char *total = download(device, copy), *later = allocate_raw(copy->child_count ? bytes : 0);
+  int64_t since = journal_now(&device->journal);
   for (int64_t i = 0; i < copy->child_count; i++) {
     if (!carry(&(struct parcel){(int)copy->children[i], false, later, bytes}, 1, true))
       device->failed = true;
@@ -67,6 +68,7 @@ static void merge(struct device *device, parcel_exchange *carry, const struct co
     carry(&(struct parcel){(int)copy->parent, true, total, bytes}, 1, !device->failed);
   else
     store_copy(device, copy->store, TO_DEVICE, &copy->bytes, total);
+  journal_note(&device->journal, ACTIVITY_MERGE, since);
   free(later);
   free(total);
 }

@@ -98,7 +98,9 @@ static void create_queue(struct device *device) {
   cl_int status = CL_SUCCESS;
   device->context = clCreateContext(platform, 1, &device->id, NULL, NULL, &status);
   if (status == CL_SUCCESS)
-    device->queue = clCreateCommandQueue(device->context, device->id, 0, &status);
+    device->queue =
+        clCreateCommandQueue(device->context, device->id,
+                             device->journal.detail ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
   if (status != CL_SUCCESS)
     device_fail(device,
                 "the OpenCL device could not be opened (error %d); choose another with "

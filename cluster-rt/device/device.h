@@ -2,11 +2,8 @@
 #ifndef ACCCLUSTER_DEVICE_DEVICE_H
 #define ACCCLUSTER_DEVICE_DEVICE_H
 
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
-
-#include "device/command.h"
 #include "device/geometry.h"
+#include "device/journal.h"
 #include "support/settings.h"
 
 /* After a failure nothing more is asked of the device, but its executor goes on exchanging
@@ -16,6 +13,7 @@ struct device {
   cl_context context;
   cl_command_queue queue;
   struct processor processor;
+  struct journal journal;
   bool rounds_correctly; /* single-precision division and square root can */
   bool has_built;
   bool failed;

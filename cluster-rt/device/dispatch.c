@@ -117,10 +117,19 @@ static cl_int enqueue(struct device *device, struct dispatcher *dispatcher, cl_k
     if (status != CL_SUCCESS)
       return status;
   }
+  cl_event event = NULL;
+  int64_t since = journal_now(&device->journal);
   cl_int status =
       clEnqueueNDRangeKernel(device->queue, kernel, AXES, NULL, geometry->global, geometry->local,
-                             0, NULL, is_milestone ? &dispatcher->milestone : NULL);
-  return status == CL_SUCCESS ? clFlush(device->queue) : status;
+                             0, NULL, is_milestone || device->journal.detail ? &event : NULL);
+  if (status != CL_SUCCESS)
+    return status;
+  journal_note_run(&device->journal, event, since);
+  if (is_milestone)
+    dispatcher->milestone = event;
+  else if (event)
+    clReleaseEvent(event);
+  return clFlush(device->queue);
 }
 
 static size_t result_words(const struct program *program, const struct tally *tally) {

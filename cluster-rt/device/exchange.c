@@ -73,8 +73,10 @@ void exchange_finish(struct exchange *exchange) {
   exchange->parcels = reserve(exchange->parcels, &exchange->parcel_capacity, exchange->hop_count,
                               sizeof *exchange->parcels);
   staging_wait(exchange->device, staging);
+  int64_t since = journal_now(&exchange->device->journal);
   for (size_t hop = 0; hop < exchange->hop_count;)
     hop = run_round(exchange, hop);
+  journal_note(&exchange->device->journal, ACTIVITY_EXCHANGE, since);
   copy_berths(exchange, TO_DEVICE);
   staging_trim(exchange->device, staging);
 }

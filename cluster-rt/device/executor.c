@@ -1,5 +1,6 @@
 #include "device/executor.h"
 
+#include "device/probes.h"
 #include "device/run.h"
 #include "support/memory.h"
 
@@ -38,6 +39,7 @@ static void open_device(struct executor *executor, struct reader *reader,
   choice.type = reader_word(reader);
   choice.number = reader_word(reader);
   choice.style = reader_word(reader);
+  executor->device.journal.detail = reader_word(reader);
   device_open(&executor->device, choice, report);
 }
 
@@ -66,7 +68,10 @@ static void copy_store(struct executor *executor, struct reader *reader, enum di
                        char *packed) {
   struct store *store = store_at(executor, reader_word(reader));
   struct ranges set = reader_ranges(reader);
+  int64_t since = journal_now(&executor->device.journal);
   store_copy(&executor->device, store, direction, &set, packed);
+  journal_note(&executor->device.journal,
+               direction == TO_DEVICE ? ACTIVITY_UPLOAD : ACTIVITY_DOWNLOAD, since);
 }
 
 static void zero_store(struct executor *executor, struct reader *reader) {
@@ -102,16 +107,46 @@ static void run_kernel(struct executor *executor, struct reader *reader, uint64_
     stores[slot] = store_at(executor, reader_word(reader));
   const struct command *kept = &executor->plans[number];
   struct reader plan = {kept->words, kept->words + kept->count};
-  struct program *program = &executor->programs[reader_word(&plan)];
+  executor->device.journal.kernel = reader_word(&plan);
+  struct program *program = &executor->programs[executor->device.journal.kernel];
   executor->device.place = program->place;
   run_plan(&executor->exchange, &executor->dispatcher,
            (struct run){program, plan, *reader, slot_count, stores, results});
+}
+
+/* The commands that ask about the executor itself. */
+static void answer(struct executor *executor, struct command_header header, struct reader *reader,
+                   void *reply) {
+  struct device *device = &executor->device;
+  switch (header.kind) {
+  case COMMAND_TIME_DEVICE:
+    *(struct device_costs *)reply = probe_device(device);
+    break;
+  case COMMAND_TIME_KERNEL:
+    *(double *)reply = probe_kernel(device);
+    break;
+  case COMMAND_TIME_LINK: {
+    int peer = (int)reader_word(reader);
+    *(struct link_costs *)reply = probe_link(executor->exchange.carry, peer, reader_word(reader));
+    break;
+  }
+  case COMMAND_TOTALS:
+    journal_totals(&device->journal, reader_word(reader), reply);
+    break;
+  case COMMAND_SPANS:
+    assert((size_t)header.reply_bytes <= device->journal.span_count * sizeof(struct span));
+    memcpy(reply, device->journal.spans, header.reply_bytes);
+    break;
+  default:
+    assert(!"unknown command");
+  }
 }
 
 bool executor_run(struct executor *executor, const struct command *command, const void *payload,
                   void *reply) {
   struct command_header header = command_header(command);
   struct reader reader = command_operands(command);
+  executor->device.journal.kernel = -1;
   switch (header.kind) {
   case COMMAND_OPEN:
     open_device(executor, &reader, reply);
@@ -155,7 +190,7 @@ bool executor_run(struct executor *executor, const struct command *command, cons
     memcpy(reply, executor->device.failure, sizeof executor->device.failure);
     return true;
   default:
-    assert(!"unknown command");
+    answer(executor, header, &reader, reply);
   }
   return !executor->device.failed;
 }

@@ -96,8 +96,10 @@ const struct variant *program_variant(struct device *device, struct program *pro
 
   char options[OPTION_BYTES];
   write_options(options, device, key);
+  int64_t since = journal_now(&device->journal);
   cl_kernel kernel = build_keeping_signals(
       device, key->overlap ? program->source_for_overlap : program->source, options);
+  journal_note(&device->journal, ACTIVITY_BUILD, since);
   size_t max_group_size = 1;
   if (!kernel ||
       !device_check(device,

@@ -61,7 +61,9 @@ static void run_pieces(struct device *device, struct dispatcher *dispatcher, con
 static void run_moves(struct device *device, struct run *run) {
   for (int64_t count = reader_word(&run->plan); count > 0; count--) {
     struct store *store = run->stores[reader_word(&run->plan)];
+    int64_t since = journal_now(&device->journal);
     store_move(device, store, reader_move(&run->plan));
+    journal_note(&device->journal, ACTIVITY_MOVE, since);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "link/messages.h"
 
+#include "support/clock.h"
 #include "support/integers.h"
 #include "support/memory.h"
 
@@ -12,18 +13,10 @@
 /* MPI-3 counts in ints. */
 enum { MAX_MESSAGE_BYTES = 1 << 30 };
 
-enum { MICROSECOND = 1000, MILLISECOND = 1000 * MICROSECOND, SECOND = 1000 * MILLISECOND };
-
 struct pending {
   MPI_Request request;
   bool incoming;
 };
-
-static int64_t nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * SECOND + now.tv_nsec;
-}
 
 static void sleep_for(int64_t duration) { nanosleep(&(struct timespec){0, duration}, NULL); }
 

@@ -221,10 +221,10 @@ struct split split_choose(const struct launch *launch, struct ordering ordering,
     return on_one_rank(launch, rank_count, (struct verdict){.obstacle = OBSTACLE_PRINTS});
   struct search search = {
       .launch = launch, .ordering = ordering, .rank_count = rank_count, .tuning = tuning};
-  search.work = mode == SPLIT_ALWAYS || tuning->is_crowded
+  search.work = mode == SPLIT_ALWAYS
                     ? INFINITY
                     : footprint_work(launch->kernel, launch->bounds, launch->scalars);
-  search.worthwhile = search.work >= tuning->split_work;
+  search.worthwhile = search.work >= tuning->split_work || tuning->is_crowded;
   try_loops(&search);
   search.may_merge = search.worthwhile && !search.best.shares && search.verdict.obstacle;
   if (search.may_merge)

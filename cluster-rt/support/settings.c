@@ -60,6 +60,39 @@ static bool parse_text(const struct variable *variable, const char *text, void *
   return true;
 }
 
+/* In thousandths; strtod would follow the locale. Returns what follows, or null. */
+static const char *read_weight(const char *text, int64_t *weight) {
+  enum { PRECISION = 1000, HEAVIEST = 1000000 };
+  text = read_digits(text, weight);
+  if (!text || *weight > HEAVIEST)
+    return NULL;
+  *weight *= PRECISION;
+  if (*text == '.')
+    for (int64_t place = PRECISION / 10; isdigit((unsigned char)*++text); place /= 10)
+      *weight += (*text - '0') * place;
+  return *weight ? text : NULL;
+}
+
+int settings_weights(const char *text, int64_t *sums, int capacity) {
+  int64_t sum = sums[0] = 0, weight = 0;
+  for (int count = 1; (text = read_weight(text, &weight)); count++) {
+    sum += weight;
+    if (count <= capacity)
+      sums[count] = sum;
+    if (!*text)
+      return count;
+    if (*text++ != ',')
+      break;
+  }
+  return 0;
+}
+
+static bool parse_weights(const struct variable *variable, const char *text, void *field) {
+  int64_t zero = 0;
+  return (strcasecmp(text, "auto") == 0 || settings_weights(text, &zero, 0)) &&
+         parse_text(variable, text, field);
+}
+
 #define FIELD(name) offsetof(struct settings, name)
 static const struct variable variables[] = {
     {"ACC_DEVICE_TYPE", FIELD(device_type), parse_choice,
@@ -73,6 +106,9 @@ static const struct variable variables[] = {
     {"ACCCLUSTER_SCHEDULE", FIELD(schedule), parse_choice, .choices = {"auto", "cpu", "gpu"}},
     {"ACCCLUSTER_SPLIT", FIELD(split), parse_choice, .choices = {"auto", "always", "never"}},
     {"ACCCLUSTER_STATS", FIELD(stats), parse_text, .expected = "a path, or - for a table"},
+    {"ACCCLUSTER_TRACE", FIELD(trace), parse_text, .expected = "a path"},
+    {"ACCCLUSTER_WEIGHTS", FIELD(weights), parse_weights,
+     .expected = "auto, or a positive number for each rank, such as 2,1,1"},
 };
 enum { VARIABLE_COUNT = sizeof variables / sizeof *variables };
 

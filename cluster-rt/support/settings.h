@@ -25,12 +25,17 @@ struct settings {
   int64_t schedule;      /* enum schedule_style */
   int64_t split;         /* enum split_mode */
   int64_t print_buffer;  /* bytes for what one launch prints */
-  const char *stats;     /* points into the environment; null: none */
+  /* These point into the environment, or are null. */
+  const char *stats, *trace, *weights;
 };
 
 /* Reads a null-terminated list of NAME=value. An empty value counts as unset. On a bad name or
  * value, prints one line to `errors` and returns false. */
 bool settings_parse(struct settings *settings, char *const *environment, FILE *errors);
+
+/* Reads a list of positive weights such as 2,1,1.5 into the first `capacity` + 1 of `sums`, as
+ * weighted_start takes them. Returns how many the list has, or 0 if it is no such list. */
+int settings_weights(const char *text, int64_t *sums, int capacity);
 
 /* The enum device_type for a name in a device_type clause, or -1. */
 int64_t settings_device_type(const char *name);

@@ -32,6 +32,19 @@ TEST(arrays_combine_element_by_element) {
   assert_true(turns[0] == -1 && turns[1] == 0 && turns[2] == 2 && turns[3] == 6);
 }
 
+TEST(an_identity_changes_nothing) {
+  for (int reducer = ACC_SUM; reducer <= ACC_BIT_XOR; reducer++) {
+    assert_int_equal((int8_t)reduce(reducer, ACC_INT8, -77, reduce_identity(reducer, ACC_INT8)),
+                     -77);
+    assert_int_equal((int8_t)reduce(reducer, ACC_INT8, 77, reduce_identity(reducer, ACC_INT8)), 77);
+    assert_int_equal(reduce(reducer, ACC_UINT64, -5, reduce_identity(reducer, ACC_UINT64)), -5);
+  }
+  const uint64_t minus_zero = (uint64_t)1 << 63;
+  for (int reducer = ACC_SUM; reducer <= ACC_MIN; reducer++)
+    assert_int_equal(reduce(reducer, ACC_DOUBLE, minus_zero, reduce_identity(reducer, ACC_DOUBLE)),
+                     minus_zero);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(signedness_decides_the_maximum),
@@ -39,6 +52,7 @@ int main(void) {
       cmocka_unit_test(a_bool_stays_0_or_1),
       cmocka_unit_test(a_logical_reduction_of_doubles_gives_a_double),
       cmocka_unit_test(arrays_combine_element_by_element),
+      cmocka_unit_test(an_identity_changes_nothing),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

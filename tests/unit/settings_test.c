@@ -39,6 +39,17 @@ TEST(malformed_numbers_are_refused) {
     assert_false(parse(entries[i]));
 }
 
+TEST(weights_are_positive_numbers_or_auto) {
+  int64_t sums[4];
+  assert_int_equal(settings_weights("2,0.5,1.25", sums, 3), 3);
+  assert_memory_equal(sums, ((int64_t[]){0, 2000, 2500, 3750}), sizeof sums);
+  assert_int_equal(settings_weights("1,1,1,1,1", sums, 3), 5);
+  assert_true(parse("ACCCLUSTER_WEIGHTS=Auto"));
+  const char *bad[] = {"1,", "1,,2", "1,0", "-1", "1;2", "1e3", "99999999999"};
+  for (int i = 0; i < COUNT(bad); i++)
+    assert_int_equal(settings_weights(bad[i], sums, 3), 0);
+}
+
 TEST(a_bad_value_gets_the_valid_ones) {
   assert_false(parse("ACCCLUSTER_SPLIT=sometimes"));
   assert_string_equal(message, "acccluster: error: ACCCLUSTER_SPLIT is 'sometimes'; it must be one "
@@ -57,6 +68,7 @@ int main(void) {
       cmocka_unit_test(a_choice_may_be_in_capitals),
       cmocka_unit_test(a_size_takes_a_unit),
       cmocka_unit_test(malformed_numbers_are_refused),
+      cmocka_unit_test(weights_are_positive_numbers_or_auto),
       cmocka_unit_test(a_bad_value_gets_the_valid_ones),
       cmocka_unit_test(an_unknown_name_gets_the_valid_ones),
   };

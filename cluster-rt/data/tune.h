@@ -1,0 +1,16 @@
+/* Tells the planner about the machine: the ranks' weights, and what a split costs. */
+#ifndef ACCCLUSTER_DATA_TUNE_H
+#define ACCCLUSTER_DATA_TUNE_H
+
+#include "data/runtime.h"
+
+/* Takes the weights from the settings, and ends the job if they do not fit its ranks. */
+void tune_from_settings(struct runtime *runtime);
+
+/* Once the devices are open, measures what the settings leave open. Blocks. */
+void tune_from_devices(struct runtime *runtime);
+
+/* Notes whether the present data would fit on any one device. */
+void tune_for_memory(struct runtime *runtime);
+
+#endif
