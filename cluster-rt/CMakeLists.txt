@@ -31,7 +31,7 @@ add_library(acccluster SHARED
   data/runtime.c data/sections.c data/stats.c data/stream.c data/transfer.c
   data/ledger.c data/trace.c data/tune.c device/journal.c device/probes.c
   link/courier.c link/direct.c link/launcher.c link/link.c link/messages.c link/mpi.c link/root.c
-  link/worker.c
+  link/waiting.c link/worker.c
   device/copier.c device/copies.c device/device.c device/dispatch.c device/exchange.c
   device/executor.c device/parts.c device/program.c device/run.c device/staging.c device/store.c)
 target_link_libraries(acccluster PRIVATE

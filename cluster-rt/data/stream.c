@@ -9,6 +9,8 @@
 /* The most in one command, which bounds the memory that packing and receiving take. */
 enum { CHUNK_BYTES = 32 << 20 };
 
+enum { FEWEST_FOR_A_TREE = 4 };
+
 void segments_add(struct segments *segments, struct segment segment) {
   struct segment *last = segments->count ? &segments->items[segments->count - 1] : NULL;
   if (last && last->offsets.end == segment.offsets.start &&
@@ -114,12 +116,35 @@ static struct ranges take_chunk(struct stream *stream, struct chunk *chunk) {
   return offsets;
 }
 
+static char *data_of(const struct chunk *chunk) {
+  return chunk->packed ? chunk->packed : pointer_to(chunk->pieces.items[0].host);
+}
+
+/* A binomial tree: in round k, each of the first 2^k ranks sends to the one 2^k after it. */
+static void relay_chunk(struct runtime *runtime, int rank, int64_t block_number,
+                        const struct chunk *chunk, const struct ranges *offsets) {
+  struct command *command = &runtime->command;
+  int step = 1;
+  while (step <= rank)
+    step *= 2;
+  command_begin(command, COMMAND_RELAY, rank ? 0 : ranges_bytes(offsets), 0);
+  command_put(command, block_number);
+  command_put_ranges(command, offsets);
+  command_put(command, rank ? rank - step / 2 : -1);
+  size_t count = command->count;
+  for (command_put(command, 0); rank + step < runtime->planner.rank_count; step *= 2) {
+    command_put(command, rank + step);
+    command->words[count]++;
+  }
+  runtime_send(runtime, rank, data_of(chunk), NULL);
+}
+
 static void send_chunk(struct runtime *runtime, int rank, int64_t block_number,
                        const struct chunk *chunk, const struct ranges *offsets) {
   static const enum command_kind kinds[] = {
       [UPLOAD] = COMMAND_WRITE, [DOWNLOAD] = COMMAND_READ, [ZERO_FILL] = COMMAND_ZERO};
   int64_t bytes = ranges_bytes(offsets);
-  char *data = chunk->packed ? chunk->packed : pointer_to(chunk->pieces.items[0].host);
+  char *data = data_of(chunk);
   command_begin(&runtime->command, kinds[chunk->way], chunk->way == UPLOAD ? bytes : 0,
                 chunk->way == DOWNLOAD ? bytes : 0);
   command_put(&runtime->command, block_number);
@@ -127,15 +152,15 @@ static void send_chunk(struct runtime *runtime, int rank, int64_t block_number,
   runtime_send(runtime, rank, data, data);
 }
 
-/* Returns whether anything is left. */
+/* Returns whether anything is left. With `relays`, all ranks get rank 0's stream. */
 static bool send_round(struct runtime *runtime, enum way way, int64_t block_number,
-                       struct stream *streams) {
+                       struct stream *streams, bool relays) {
   int rank_count = runtime->planner.rank_count;
   struct round *round = allocate(1, sizeof *round + rank_count * sizeof *round->chunks);
   struct ranges *offsets = allocate(rank_count, sizeof *offsets);
   bool packs = false, is_left = false;
   round->count = rank_count;
-  for (int rank = 0; rank < rank_count; rank++) {
+  for (int rank = 0; rank < (relays ? 1 : rank_count); rank++) {
     round->chunks[rank].way = way;
     offsets[rank] = take_chunk(&streams[rank], &round->chunks[rank]);
     packs |= way == UPLOAD && round->chunks[rank].packed;
@@ -144,7 +169,9 @@ static bool send_round(struct runtime *runtime, enum way way, int64_t block_numb
   if (packs)
     runtime->link.then(pack_round, round);
   for (int rank = rank_count - 1; rank >= 0; rank--) {
-    if (round->chunks[rank].pieces.count)
+    if (relays)
+      relay_chunk(runtime, rank, block_number, round->chunks, offsets);
+    else if (round->chunks[rank].pieces.count)
       send_chunk(runtime, rank, block_number, &round->chunks[rank], &offsets[rank]);
     ranges_free(&offsets[rank]);
   }
@@ -157,14 +184,16 @@ struct traffic stream_all(struct runtime *runtime, enum way way, int64_t block_n
                           const struct segments *segments, struct ranges *sets) {
   int rank_count = runtime->planner.rank_count;
   struct traffic traffic = {0};
+  bool relays = way == UPLOAD && rank_count >= FEWEST_FOR_A_TREE;
   struct stream *streams = allocate(rank_count, sizeof *streams);
   for (int rank = 0; rank < rank_count; rank++) {
     streams[rank] = (struct stream){sets[rank], 0, segments->items};
     traffic.bytes += ranges_bytes(&sets[rank]);
     traffic.transfers += sets[rank].count > 0;
+    relays = relays && ranges_equal(&sets[rank], &sets[0]);
   }
   for (bool is_left = traffic.bytes; is_left;)
-    is_left = send_round(runtime, way, block_number, streams);
+    is_left = send_round(runtime, way, block_number, streams, relays);
   for (int rank = 0; rank < rank_count; rank++)
     ranges_free(&sets[rank]);
   free(streams);

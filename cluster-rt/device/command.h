@@ -31,6 +31,9 @@ enum command_kind {
   COMMAND_MOVE,
   /* array, ranges. The payload is their bytes, packed. */
   COMMAND_WRITE,
+  /* array, ranges, the rank to get their bytes from, and a count of ranks to pass them on to and
+   * each of those. With -1 for the first rank, they are the payload. */
+  COMMAND_RELAY,
   /* array, ranges */
   COMMAND_ZERO,
   /* array, ranges. Replies their bytes, packed. */

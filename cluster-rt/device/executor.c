@@ -74,6 +74,25 @@ static void copy_store(struct executor *executor, struct reader *reader, enum di
                direction == TO_DEVICE ? ACTIVITY_UPLOAD : ACTIVITY_DOWNLOAD, since);
 }
 
+static void relay_store(struct executor *executor, struct reader *reader, char *payload) {
+  struct device *device = &executor->device;
+  struct store *store = store_at(executor, reader_word(reader));
+  struct ranges set = reader_ranges(reader);
+  int64_t since = journal_now(&device->journal), bytes = ranges_bytes(&set);
+  int parent = (int)reader_word(reader);
+  char *packed = parent < 0 ? payload : allocate_raw(bytes);
+  if (parent >= 0 &&
+      !executor->exchange.carry(&(struct parcel){parent, false, packed, bytes}, 1, true))
+    device->failed = true;
+  for (int64_t count = reader_word(reader); count > 0; count--)
+    executor->exchange.carry(&(struct parcel){(int)reader_word(reader), true, packed, bytes}, 1,
+                             !device->failed);
+  store_copy(device, store, TO_DEVICE, &set, packed);
+  journal_note(&device->journal, ACTIVITY_UPLOAD, since);
+  if (parent >= 0)
+    free(packed);
+}
+
 static void zero_store(struct executor *executor, struct reader *reader) {
   struct store *store = store_at(executor, reader_word(reader));
   struct ranges set = reader_ranges(reader);
@@ -165,6 +184,9 @@ bool executor_run(struct executor *executor, const struct command *command, cons
     break;
   case COMMAND_WRITE:
     copy_store(executor, &reader, TO_DEVICE, (char *)payload);
+    break;
+  case COMMAND_RELAY:
+    relay_store(executor, &reader, (char *)payload);
     break;
   case COMMAND_ZERO:
     zero_store(executor, &reader);

@@ -4,11 +4,6 @@
 
 #include <assert.h>
 
-struct piece {
-  const struct acc_bounds *bounds;
-  const int64_t *rows; /* one a slot */
-};
-
 struct placement {
   int64_t slot, offset;
 };
@@ -17,7 +12,7 @@ struct placement {
 struct progress {
   struct call call;                   /* has no bounds and no arguments */
   const struct placement *placements; /* one an array */
-  struct piece pieces[MAX_PIECES];
+  struct reader pieces;               /* those that are still to run */
   int piece_count, early_count, done_count;
 };
 
@@ -33,27 +28,27 @@ static struct progress read_share(struct run *run) {
   share.early_count = (int)reader_word(&run->plan);
   share.piece_count = (int)reader_word(&run->plan);
   assert(share.early_count <= share.piece_count && share.piece_count <= MAX_PIECES);
-  for (struct piece *piece = share.pieces; piece < share.pieces + share.piece_count; piece++) {
-    piece->bounds = reader_bytes(&run->plan, program->loop_count * sizeof *piece->bounds);
-    piece->rows = reader_bytes(&run->plan, run->slot_count * sizeof *piece->rows);
-  }
+  share.pieces = run->plan;
+  size_t piece_bytes =
+      program->loop_count * sizeof(struct acc_bounds) + run->slot_count * sizeof(int64_t);
+  reader_bytes(&run->plan, share.piece_count * piece_bytes);
   return share;
 }
 
 static void run_pieces(struct device *device, struct dispatcher *dispatcher, const struct run *run,
                        struct progress *share, int end) {
   for (; share->done_count < end; share->done_count++) {
-    const struct piece *piece = &share->pieces[share->done_count];
     struct argument arguments[MAX_ARRAYS];
+    struct call call = share->call;
+    call.arguments = arguments;
+    call.bounds = reader_bytes(&share->pieces, run->program->loop_count * sizeof *call.bounds);
+    const int64_t *rows = reader_bytes(&share->pieces, run->slot_count * sizeof *rows);
     for (int64_t i = 0; i < run->program->array_count; i++) {
       struct placement at = share->placements[i];
       arguments[i] = at.slot < 0
                          ? (struct argument){NULL, at.offset, -1}
-                         : (struct argument){run->stores[at.slot], at.offset, piece->rows[at.slot]};
+                         : (struct argument){run->stores[at.slot], at.offset, rows[at.slot]};
     }
-    struct call call = share->call;
-    call.bounds = piece->bounds;
-    call.arguments = arguments;
     dispatch(device, dispatcher, &call, share->done_count);
   }
 }

@@ -1,5 +1,8 @@
 #include "link/courier.h"
 
+#include "link/waiting.h"
+#include "support/clock.h"
+
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -28,8 +31,7 @@ static struct {
   pthread_cond_t has_work, has_progressed;
   /* The thread owns the errands from `done` up to `queued`, and the program all others. */
   struct errand queue[QUEUE_LENGTH];
-  uint64_t queued;
-  _Atomic uint64_t done;
+  _Atomic uint64_t queued, done;
   uint64_t awaited; /* the program sleeps until `done` reaches this */
   atomic_bool failed;
 } courier = {.lock = PTHREAD_MUTEX_INITIALIZER,
@@ -51,10 +53,19 @@ static void run_errand(struct errand *errand) {
   }
 }
 
+/* Until the counter reaches the value, or it is time to sleep. The caller does not hold the lock.
+ */
+static void watch(const _Atomic uint64_t *counter, uint64_t value) {
+  if (*counter < value)
+    for (int64_t since = nanoseconds(); *counter < value && waiting_stay_awake(since);)
+      ;
+}
+
 static void *serve(void *unused) {
   (void)unused;
-  pthread_mutex_lock(&courier.lock);
   for (bool stopped = false; !stopped;) {
+    watch(&courier.queued, courier.done + 1);
+    pthread_mutex_lock(&courier.lock);
     while (courier.done == courier.queued)
       pthread_cond_wait(&courier.has_work, &courier.lock);
     struct errand *errand = &courier.queue[courier.done % QUEUE_LENGTH];
@@ -64,8 +75,8 @@ static void *serve(void *unused) {
     pthread_mutex_lock(&courier.lock);
     if (++courier.done == courier.awaited)
       pthread_cond_signal(&courier.has_progressed);
+    pthread_mutex_unlock(&courier.lock);
   }
-  pthread_mutex_unlock(&courier.lock);
   return NULL;
 }
 
@@ -105,6 +116,7 @@ bool courier_has_reached(uint64_t ticket) { return courier.done >= ticket; }
 bool courier_is_idle(void) { return courier_has_reached(courier.queued); }
 
 bool courier_wait_for(uint64_t ticket) {
+  watch(&courier.done, ticket);
   if (!courier_has_reached(ticket)) {
     pthread_mutex_lock(&courier.lock);
     await(ticket);

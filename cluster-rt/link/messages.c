@@ -1,13 +1,14 @@
 #include "link/messages.h"
 
+#include "link/waiting.h"
 #include "support/clock.h"
 #include "support/integers.h"
 #include "support/memory.h"
+#include "support/settings.h"
 
 #include <assert.h>
 #include <limits.h>
 #include <mpi.h>
-#include <sched.h>
 #include <time.h>
 
 /* MPI-3 counts in ints. */
@@ -18,22 +19,11 @@ struct pending {
   bool incoming;
 };
 
-static void sleep_for(int64_t duration) { nanosleep(&(struct timespec){0, duration}, NULL); }
-
-/* Sleeping an eighth of the time waited makes a wait at most that much longer. */
-static void back_off(int64_t since) {
-  int64_t waited = nanoseconds() - since;
-  if (waited > 200 * MICROSECOND)
-    sleep_for(smaller(waited / 8, MILLISECOND));
-  else if (waited > 5 * MICROSECOND)
-    sched_yield();
-}
-
 static MPI_Status complete(MPI_Request *request) {
   MPI_Status status;
   int done = 0;
   for (int64_t since = nanoseconds(); MPI_Test(request, &done, &status), !done;)
-    back_off(since);
+    waiting_pause(since);
   return status;
 }
 
@@ -86,7 +76,7 @@ void receive_command(struct command *command) {
   int found = 0, count = 0;
   for (int64_t since = nanoseconds();
        MPI_Iprobe(0, TAG_COMMAND, MPI_COMM_WORLD, &found, &status), !found;)
-    back_off(since);
+    waiting_pause(since);
   MPI_Get_count(&status, MPI_INT64_T, &count);
   command->words = reserve(command->words, &command->capacity, count, sizeof *command->words);
   command->count = count;
@@ -100,11 +90,19 @@ void leave_mpi(void) {
   MPI_Ibarrier(MPI_COMM_WORLD, &request);
   complete(&request);
   /* Over TCP, MPICH's MPI_Finalize often hangs if the last messages are still settling. */
-  sleep_for(100 * MILLISECOND);
+  nanosleep(&(struct timespec){0, 100L * MILLISECOND}, NULL);
   MPI_Finalize();
 }
 
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
+
+bool run_command(struct executor *executor, const struct command *command, const void *payload,
+                 void *reply) {
+  bool sound = executor_run(executor, command, payload, reply);
+  if (sound && command_header(command).kind == COMMAND_OPEN)
+    waiting_note_device(((const struct device_report *)reply)->type == DEVICE_CPU);
+  return sound;
+}
 
 bool exchange_parcels(const struct parcel *parcels, size_t count, bool sound) {
   static struct batch batch;

@@ -28,6 +28,10 @@ void send_command(int rank, const struct command *command, bool until_taken);
 void receive_command(struct command *command);
 parcel_exchange exchange_parcels;
 
+/* As executor_run. It also suits the waits to the device that is opened. */
+bool run_command(struct executor *executor, const struct command *command, const void *payload,
+                 void *reply);
+
 /* Every rank calls this last. */
 void leave_mpi(void);
 

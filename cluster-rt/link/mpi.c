@@ -2,18 +2,22 @@
 #include "link/launcher.h"
 #include "link/messages.h"
 #include "link/roles.h"
+#include "link/waiting.h"
 
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static int rank_on_node(void) {
+/* Returns this rank's number on its machine. */
+static int join_node(void) {
   MPI_Comm node;
-  int rank = 0;
+  int rank = 0, count = 0;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
   MPI_Comm_rank(node, &rank);
+  MPI_Comm_size(node, &count);
   MPI_Comm_free(&node);
+  waiting_begin(count);
   return rank;
 }
 
@@ -36,7 +40,7 @@ struct link mpi_link_start(void) {
     leave_mpi();
     _exit(rank == 0 ? EXIT_FAILURE : EXIT_SUCCESS);
   }
-  struct executor *executor = executor_new(rank_on_node(), exchange_parcels);
+  struct executor *executor = executor_new(join_node(), exchange_parcels);
   launcher_hide();
   if (rank == 0) {
     buffer_stdout();

@@ -22,7 +22,7 @@ static struct {
 
 static bool deliver(int rank, const struct command *command, const void *payload, void *reply) {
   if (rank == 0)
-    return executor_run(root.executor, command, payload, reply);
+    return run_command(root.executor, command, payload, reply);
   struct command_header header = command_header(command);
   batch_receive(&root.batch, rank, TAG_REPLY, reply, header.reply_bytes);
   send_command(rank, command, ++root.sent[rank] % MOST_UNTAKEN == 0);

@@ -31,7 +31,7 @@ void worker_serve(struct executor *executor) {
     char *reply = header.reply_bytes ? payload + header.payload_bytes : NULL;
     batch_receive(&batch, 0, TAG_PAYLOAD, payload, header.payload_bytes);
     batch_wait(&batch);
-    bool sound = executor_run(executor, &command, payload, reply);
+    bool sound = run_command(executor, &command, payload, reply);
     batch_send(&batch, 0, TAG_REPLY, reply, header.reply_bytes, sound);
     batch_wait(&batch);
   }

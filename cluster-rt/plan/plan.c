@@ -131,14 +131,14 @@ static void put_in_sequence(struct plan *plan, int rank_count) {
 /* Takes the transfers over. */
 static void adopt_transfers(struct plan *plan, struct transfers *transfers, int rank_count) {
   plan->parcel_count = transfers_route(transfers);
-  plan->index = transfers_index(transfers, rank_count);
+  struct transfer_index index = transfers_index(transfers, rank_count);
+  plan->index = index;
   plan->transfers = transfers->items;
   plan->transfer_count = transfers->count;
   for (size_t i = 0; i < transfers->count; i++)
     plan->transferred_bytes += ranges_bytes(&transfers->items[i].bytes);
   for (int rank = 0; rank < rank_count; rank++)
-    plan->involved[rank] =
-        plan->shares[rank].count || plan->index.starts[rank] < plan->index.starts[rank + 1];
+    plan->involved[rank] = plan->shares[rank].count || index.starts[rank] < index.starts[rank + 1];
 }
 
 /* Ranks whose shares touch none of each other's bytes may run an ordered loop side by side, so a

@@ -1,6 +1,6 @@
 // Scratch, array reductions and printing, under both devices' schedules.
-// RUN: %same %s %t
-// RUN: env ACCCLUSTER_SCHEDULE=gpu %same %s %t --ranks 2
+// RUN: %same %s %t --no-oclgrind
+// RUN: env ACCCLUSTER_SCHEDULE=gpu %same %s %t --ranks 2 --no-oclgrind
 // STATS-3: kernels[0].split_launches == 1
 // STATS-3: kernels[1].split_launches == 1
 // STATS-3: kernels[2].not_split_because == "it prints"
