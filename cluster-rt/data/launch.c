@@ -168,7 +168,7 @@ bool launch_kernel(struct runtime *runtime, const struct acc_kernel *kernel,
     send_kernel(runtime, record);
   struct bound_arrays bound;
   bind_arrays(runtime, record, bounds, arguments, &bound);
-  tune_for_memory(runtime);
+  tune_for_memory(runtime, &bound);
   struct job job = {runtime, record, arguments, &bound, false};
   kernel_record_judge(record, run(&job, bounds));
   unbind_arrays(runtime, &bound);

@@ -101,11 +101,12 @@ void tune_from_devices(struct runtime *runtime) {
     measure_costs(runtime);
 }
 
-/* Small launches run on rank 0 until a large one spreads their data. */
-void tune_for_memory(struct runtime *runtime) {
+/* Rank 0 is where launches run if they are not split. */
+void tune_for_memory(struct runtime *runtime, const struct bound_arrays *bound) {
   const struct device_report *device = &runtime->ranks[0].device;
-  int64_t bytes = runtime->blocks.bytes;
-  runtime->planner.tuning.is_crowded =
-      bytes + runtime->blocks.count * WINDOW_ALIGNMENT > device->memory_bytes ||
-      bytes > device->buffer_bytes;
+  const struct blocks *blocks = &runtime->blocks;
+  bool is_crowded = blocks->bytes + blocks->count * WINDOW_ALIGNMENT > device->memory_bytes;
+  for (int slot = 0; slot < bound->slot_count; slot++)
+    is_crowded |= bound->slots[slot].block->layout->size + WINDOW_ALIGNMENT > device->buffer_bytes;
+  runtime->planner.tuning.is_crowded = is_crowded;
 }

@@ -97,8 +97,15 @@ static struct window smallest_window(const struct layout *layout, const struct r
   return best;
 }
 
+/* It covers no more than is needed now. Other bytes that the rank holds go to host memory. */
+static struct window lean_window(const struct layout *layout, const struct ranges *needed,
+                                 enum window_shape shape) {
+  struct window flat = with_halo_room(layout, ranges_hull(needed).start, ranges_hull(needed).end);
+  return shape == SHAPE_FLAT ? flat : smallest_window(layout, needed, flat);
+}
+
 void fit_window(struct layout *draft, int rank, const struct ranges *needed,
-                enum window_shape shape) {
+                enum window_shape shape, bool is_scarce) {
   struct part *part = &draft->parts[rank];
   if (window_covers(part->window, needed) && !(shape == SHAPE_FLAT && part->window.pitch))
     return;
@@ -106,8 +113,9 @@ void fit_window(struct layout *draft, int rank, const struct ranges *needed,
     part->window = whole_window(draft);
     return;
   }
+  int64_t old_bytes = window_bytes(part->window);
   struct ranges kept = {0};
-  if (window_bytes(part->window) > ranges_bytes(needed) / NEGLIGIBLE_WINDOW) {
+  if (old_bytes > ranges_bytes(needed) / NEGLIGIBLE_WINDOW) {
     kept = window_ranges(part->window, (struct range){0, draft->size});
     part->growths = smaller(part->growths + 1, RESTLESS_GROWTHS);
   }
@@ -118,4 +126,11 @@ void fit_window(struct layout *draft, int rank, const struct ranges *needed,
                      ? smallest_window(draft, &kept, window)
                      : window;
   ranges_free(&kept);
+  if (!is_scarce || !needed->count)
+    return;
+  struct window lean = lean_window(draft, needed, shape);
+  if (window_bytes(part->window) > larger(old_bytes, window_bytes(lean)) / 4 * 5) {
+    part->window = lean;
+    part->growths = 0;
+  }
 }

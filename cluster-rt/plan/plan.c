@@ -81,18 +81,18 @@ static enum window_shape shape_for(const struct plan *plan, const struct launch 
 }
 
 static void make_room(struct plan *plan, struct layout *draft, int rank, const struct use *use,
-                      enum window_shape shape) {
+                      enum window_shape shape, bool is_scarce) {
   struct window old = draft->parts[rank].window;
   struct ranges needed = ranges_copy(&use->reads);
   ranges_add(&needed, &use->writes);
-  fit_window(draft, rank, &needed, shape);
+  fit_window(draft, rank, &needed, shape, is_scarce);
   ranges_free(&needed);
   plan->changes_windows |= !window_equal(old, draft->parts[rank].window);
 }
 
 /* Returns a draft of the slot's layout after the launch. */
 static struct layout *plan_slot(struct plan *plan, const struct launch *launch,
-                                const struct demand *demand, int slot,
+                                const struct demand *demand, int slot, const struct tuning *tuning,
                                 struct transfers *transfers) {
   struct layout *draft = layout_draft(launch->layouts[slot]);
   enum window_shape shape = shape_for(plan, launch, slot);
@@ -101,7 +101,7 @@ static struct layout *plan_slot(struct plan *plan, const struct launch *launch,
     demand_copies(plan, merge, demand);
   for (int rank = 0; rank < draft->rank_count; rank++)
     if (plan->shares[rank].count)
-      make_room(plan, draft, rank, demand_use(demand, slot, rank), shape);
+      make_room(plan, draft, rank, demand_use(demand, slot, rank), shape, tuning->is_crowded);
   fetch_all(transfers, demand, slot, launch->layouts[slot], draft);
   if (merge)
     record_merge(plan, merge, draft);
@@ -178,7 +178,7 @@ struct plan *plan_make(struct layout_pool *pool, const struct launch *launch, in
   for (int slot = 0; slot < launch->slot_count; slot++) {
     plan->before[slot] = layout_retain(launch->layouts[slot]);
     plan->after[slot] =
-        layout_intern(pool, plan_slot(plan, launch, &split.demand, slot, &transfers));
+        layout_intern(pool, plan_slot(plan, launch, &split.demand, slot, tuning, &transfers));
   }
   demand_free(&split.demand);
   adopt_transfers(plan, &transfers, rank_count);

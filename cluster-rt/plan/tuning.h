@@ -12,7 +12,8 @@ struct tuning {
   double work_per_byte;       /* what a device does while one byte goes to another rank */
   /* A share with less of either is not worth three launches to hide its halo's journey. */
   double overlap_work, overlap_iterations;
-  bool is_crowded; /* the present data would not fit on one device, so any launch pays to split */
+  bool is_crowded; /* the present data would not fit on one device, so every launch pays to split,
+                    * and windows are kept small */
 };
 
 #endif
