@@ -1,4 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
+
+# The plugin needs Clang anyway, and it gets through LLVM's headers in half the time of GCC.
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(ACCCLUSTER_CLANGXX clang++-22)
+  if(ACCCLUSTER_CLANGXX)
+    set(CMAKE_CXX_COMPILER ${ACCCLUSTER_CLANGXX})
+  endif()
+endif()
 project(acccluster VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ACCCLUSTER_COMPILER "Build the Clang plugin and acc-cc, which need LLVM 22" ON)

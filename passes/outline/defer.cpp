@@ -72,7 +72,10 @@ std::unique_ptr<Module> deviceModule(Module &module, ArrayRef<Function *> roots,
   std::unique_ptr<Module> device = CloneModule(module, copies, [&](const GlobalValue *value) {
     return needed.contains(value) && !isVariable(value);
   });
-  for (GlobalValue *original : to_vector(make_pointer_range(module.global_values()))) {
+  SmallVector<GlobalValue *> originals; // The loop adds aliases.
+  for (GlobalValue &value : module.global_values())
+    originals.push_back(&value);
+  for (GlobalValue *original : originals) {
     auto *copy = cast<GlobalValue>(copies[original]);
     copy->setVisibility(GlobalValue::DefaultVisibility);
     copy->setDSOLocal(false);
