@@ -1,5 +1,6 @@
 #include "schedule/schedule.h"
 
+#include "opencl/roots.h"
 #include "simplify.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -20,12 +21,23 @@ void assignAxes(Kernel &kernel, ArrayRef<int64_t> contiguity) {
     kernel.loops[loop].axis = loop == best ? 0 : std::min<int64_t>(next++, 2);
 }
 
+// NVIDIA's compiler lost a store to a restrict array when a later load might have been from
+// another.
+static bool sharesAnAccess(Argument &array) {
+  return any_of(instructions(array.getParent()), [&](Instruction &instruction) {
+    Value *pointer = accessedPointer(&instruction);
+    Roots roots = pointer ? rootsOf(pointer) : Roots();
+    return roots.size() > 1 && is_contained(roots, &array);
+  });
+}
+
 Function *scheduleVariant(const Kernel &kernel, bool disjoint) {
   ValueToValueMapTy copies;
   Function *variant = CloneFunction(kernel.function, copies);
   for (Argument &parameter : variant->args()) {
     Parameter::Kind kind = kernel.parameters[parameter.getArgNo()].kind;
-    if (kind == Parameter::Accumulator || (kind == Parameter::Array && disjoint))
+    if (kind == Parameter::Accumulator ||
+        (kind == Parameter::Array && disjoint && !sharesAnAccess(parameter)))
       parameter.addAttr(Attribute::NoAlias);
   }
   // A failed check ends only its iteration, and the host then ends the program.

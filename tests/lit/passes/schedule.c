@@ -12,3 +12,14 @@ void product(int n, double *c, const double *a, const double *b) {
       for (int k = 0; k < n; k++)
         c[i * n + j] += a[i * n + k] * b[k * n + j];
 }
+
+// Arrays that one access may go through are not promised to be apart, since a driver gets that wrong.
+// CHECK-LABEL: define void @either.kernel{{.*}}ptr %first, ptr %second, ptr noalias %out
+void either(int n, int *first, int *second, int *out) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) {
+    first[i] = i;
+    const int *chosen = i % 3 ? second : first;
+    out[i] = chosen[i];
+  }
+}
