@@ -123,6 +123,7 @@ static bool cut_at(struct search *search, const struct assumptions *assumed,
   if (digit < 0 || form->low >= threshold || form->high < threshold)
     return false;
   int64_t step = form->terms[0].coefficient;
+  assert(magnitude(step) > 0);
   int64_t before = step > 0 ? threshold - 1 - form->constant : form->constant - threshold;
   return cut(search, assumed, digit, before / magnitude(step) + 1);
 }
@@ -141,6 +142,7 @@ static bool cut_into_periods(struct search *search, const struct assumptions *as
   if (divisor % step != 0 || !aligned || count < 2 * period || assumed->digit_count == MOST_DIGITS)
     return (divisor % step == 0 || rest->high - rest->low < MOST_PERIODS * divisor) &&
            cut_at(search, assumed, rest, boundary);
+  assert(period > 0);
   if (count % period != 0)
     return cut(search, assumed, digit, count - count % period);
   struct assumptions part = *assumed;

@@ -132,6 +132,7 @@ struct form form_multiply(int64_t variable, const struct form *a, const struct f
 
 /* Whether dividing by a positive constant rounds every value of the form alike. */
 static bool divides_evenly(const struct form *form, int64_t divisor) {
+  assert(divisor > 0);
   return spacing(form) % divisor == 0 && (form->low >= 0 || form->constant % divisor == 0);
 }
 

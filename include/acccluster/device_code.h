@@ -6,12 +6,11 @@
 
 #define ACC_DEVICE_CODE_SECTION "acccluster_ir"
 #define ACC_TAG_ROUTINES "acc routines   1"
-#define ACC_TAG_LAUNCHES "acc launches   1" /* it has kernels to finish, and perhaps routines too  \
-                                             */
+/* It has kernels to finish, and perhaps routines too. */
+#define ACC_TAG_LAUNCHES "acc launches   1"
 enum { ACC_TAG_BYTES = 16 };
 
-/* Each unfinished launch is a function with this prefix. Its weak definition only reports an error.
- */
+/* Each unfinished launch is a function with this prefix. Its weak definition is an error. */
 #define ACC_LAUNCH_PREFIX "acccluster.launch."
 
 #endif

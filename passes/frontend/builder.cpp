@@ -97,7 +97,8 @@ Expr *Builder::sizeOf(QualType type) {
 }
 
 Expr *Builder::atomic(AtomicExpr::AtomicOp kind, Expressions operands) {
-  return Quietly(sema)(sema.BuildAtomicExpr(location, location, location, operands, kind));
+  Expressions arguments = std::move(operands);
+  return Quietly(sema)(sema.BuildAtomicExpr(location, location, location, arguments, kind));
 }
 
 Expr *Builder::fromBits(QualType type, Expr *bits) {

@@ -21,7 +21,7 @@ struct CanonicalLoop {
 clang::VarDecl *indexOf(clang::ForStmt *loop);
 
 // Looks at the loop's header only.
-std::optional<CanonicalLoop> matchCanonical(clang::ASTContext &context, clang::ForStmt *loop);
+std::optional<CanonicalLoop> matchCanonical(clang::ASTContext &context, clang::ForStmt *statement);
 
 std::optional<int64_t> constantStep(clang::ASTContext &context, const CanonicalLoop &loop);
 

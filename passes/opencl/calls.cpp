@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -102,8 +103,8 @@ std::string Expressions::classTest(CallInst *call) {
     if ((wanted & both) == both)
       tests.push_back("(" + test + ")");
     else if (wanted & both)
-      tests.push_back("(" + test + (wanted & both & fcNegative ? " && signbit(" : " && !signbit(") +
-                      x + "))");
+      tests.push_back(
+          formatv("({0} && {1}signbit({2}))", test, wanted & both & fcNegative ? "" : "!", x));
   return tests.empty() ? "false" : join(tests, " || ");
 }
 

@@ -194,7 +194,7 @@ private:
       if (store)
         out << "  " << byte << " = " << e.name(store->getValueOperand()) << " >> " << shift
             << ";\n";
-      parts.push_back("(ulong)(uchar)" + byte + " << " + shift);
+      parts.push_back(("(ulong)(uchar)" + Twine(byte) + " << " + shift).str());
     }
     if (!store)
       assign(&instruction, join(parts, " | "));

@@ -21,14 +21,28 @@ void assignAxes(Kernel &kernel, ArrayRef<int64_t> contiguity) {
     kernel.loops[loop].axis = loop == best ? 0 : std::min<int64_t>(next++, 2);
 }
 
-// NVIDIA's compiler lost a store to a restrict array when a later load might have been from
-// another.
-static bool sharesAnAccess(Argument &array) {
-  return any_of(instructions(array.getParent()), [&](Instruction &instruction) {
+// NVIDIA's compiler takes an access that may be to either of two restrict arrays to be to just one,
+// and it makes such accesses itself, by merging those on the two sides of a branch. That is
+// harmless while each array is only read or only written, and one array at most is written after a
+// branch.
+static bool isRestrictSafe(const Kernel &kernel, Function &function) {
+  SmallPtrSet<Value *, 8> read, written, writtenLater;
+  for (Instruction &instruction : instructions(function)) {
     Value *pointer = accessedPointer(&instruction);
     Roots roots = pointer ? rootsOf(pointer) : Roots();
-    return roots.size() > 1 && is_contained(roots, &array);
-  });
+    erase_if(roots, [&](Value *root) { return spaceOfRoot(kernel, root) != Space::Global; });
+    if (roots.size() > 1)
+      return false;
+    if (!isa<StoreInst>(instruction))
+      read.insert_range(roots);
+    if (!isa<LoadInst>(instruction))
+      written.insert_range(roots);
+    if (!isa<LoadInst>(instruction) && !instruction.getParent()->isEntryBlock())
+      writtenLater.insert_range(roots);
+  }
+  return function.size() == 1 || (writtenLater.size() <= 1 && none_of(written, [&](Value *root) {
+                                    return read.contains(root);
+                                  }));
 }
 
 Function *scheduleVariant(const Kernel &kernel, bool disjoint) {
@@ -36,8 +50,7 @@ Function *scheduleVariant(const Kernel &kernel, bool disjoint) {
   Function *variant = CloneFunction(kernel.function, copies);
   for (Argument &parameter : variant->args()) {
     Parameter::Kind kind = kernel.parameters[parameter.getArgNo()].kind;
-    if (kind == Parameter::Accumulator ||
-        (kind == Parameter::Array && disjoint && !sharesAnAccess(parameter)))
+    if (kind == Parameter::Accumulator || (kind == Parameter::Array && disjoint))
       parameter.addAttr(Attribute::NoAlias);
   }
   // A failed check ends only its iteration, and the host then ends the program.
@@ -50,6 +63,9 @@ Function *scheduleVariant(const Kernel &kernel, bool disjoint) {
   // Rotation lets LICM keep an element that a loop accumulates into in a register.
   Analyses(*variant).run("early-cse<memssa>,loop-mssa(licm,loop-rotate,licm),early-cse<memssa>,"
                          "instsimplify,simplifycfg,adce");
+  if (!isRestrictSafe(kernel, *variant))
+    for (Argument &parameter : variant->args())
+      parameter.removeAttr(Attribute::NoAlias);
   return variant;
 }
 

@@ -33,8 +33,18 @@ int main(void) {
       x[k] = e[0];
     })
     UPDATE(x[k]++)
-    UPDATE(++x[k]) UPDATE(x[k]--) UPDATE(--x[k]) OPERATOR(+) OPERATOR(-) OPERATOR(*) OPERATOR(/)
-        OPERATOR(&) OPERATOR(|) OPERATOR(^) OPERATOR(<<) OPERATOR(>>)
+    UPDATE(++x[k])
+    UPDATE(x[k]--)
+    UPDATE(--x[k])
+    OPERATOR(+);
+    OPERATOR(-);
+    OPERATOR(*);
+    OPERATOR(/);
+    OPERATOR(&);
+    OPERATOR(|);
+    OPERATOR(^);
+    OPERATOR(<<);
+    OPERATOR(>>);
   }
   for (int i = 0; i < k; i++)
     printf("%d: %d %d\n", i, x[i], v[i]);

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 enum { N = 16 };
-#define EACH(i) _Pragma("acc loop independent") for (int i = 0; i < N; i++)
+#define EACH_ROW _Pragma("acc loop independent") for (int i = 0; i < N; i++)
 
 int main(int argc, char **argv) {
-  int size = argc > 1 ? atoi(argv[1]) : 2, a[N][N] = {{0}}, difference = 0, row;
+  int size = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 2, a[N][N] = {{0}}, difference = 0, row;
   register int r;
 
 #pragma acc kernels loop independent gang(65535), vector(16), copy(a)
@@ -40,7 +40,7 @@ int main(int argc, char **argv) {
     a[i][size] += a[i - 1][size];
 
 #pragma acc kernels
-  EACH(i) {
+  EACH_ROW {
     int (*view)[size] = (int (*)[size])a[i];
     view[1][0] += (int)sizeof *view;
   }

@@ -7,7 +7,7 @@
 enum { N = 20, LARGE = 3000 };
 
 int main(int argc, char **argv) {
-  int m = argc > 1 ? atoi(argv[1]) : 5, out[N], small[4], seed[3] = {3, 1, 4};
+  int m = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 5, out[N], small[4], seed[3] = {3, 1, 4};
   int *work = calloc(m + 2, sizeof *work), *table = malloc(m * sizeof *table);
   for (int k = 0; k < m; k++)
     table[k] = k * k;

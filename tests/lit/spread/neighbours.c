@@ -1,17 +1,18 @@
 // However a stencil finds its neighbours, only their rows move. A row is 400 bytes, and a step
-// after the first moves one each way at each of 2 inner borders, or 3 with the periodic one.
+// moves one each way at each of 2 inner borders, or 3 with the periodic one, and the grid's 8 bytes
+// of sizes to 2 ranks. Case 5 guards two indices from both sides, and fetches 2 more cells a step.
 // RUN: %same %s %t --ranks 3 -- -DCASE=1
-// RUN: %stats %t.3.json 'kernels[0].iterations == [40, 40, 40]' 'bytes.between_ranks == 9600'
+// RUN: %stats %t.3.json 'kernels[0].iterations == [40, 40, 40]' 'bytes.between_ranks == 9664'
 // RUN: %same %s %t --ranks 3 -- -DCASE=2
-// RUN: %stats %t.3.json 'kernels[0].iterations == [40, 40, 40]' 'bytes.between_ranks == 9600'
+// RUN: %stats %t.3.json 'kernels[0].iterations == [40, 40, 40]' 'bytes.between_ranks == 9664'
 // RUN: %same %s %t --ranks 3 -- -DCASE=3
-// RUN: %stats %t.3.json 'kernels[0].iterations == [40, 40, 40]' 'bytes.between_ranks == 9600'
+// RUN: %stats %t.3.json 'kernels[0].iterations == [40, 40, 40]' 'bytes.between_ranks == 9664'
 // RUN: %same %s %t --ranks 3 -- -DCASE=4
-// RUN: %stats %t.3.json 'kernels[0].iterations == [40, 40, 40]' 'bytes.between_ranks == 6400'
+// RUN: %stats %t.3.json 'kernels[0].iterations == [40, 40, 40]' 'bytes.between_ranks == 6464'
 // RUN: %same %s %t --ranks 3 -- -DCASE=5
-// RUN: %stats %t.3.json 'kernels[0].iterations == [40, 40, 40]' 'bytes.between_ranks == 6400'
+// RUN: %stats %t.3.json 'kernels[0].iterations == [40, 40, 40]' 'bytes.between_ranks == 6528'
 // RUN: %same %s %t --ranks 3 -- -DCASE=6
-// RUN: %stats %t.3.json 'kernels[0].iterations == [40, 40, 40]' 'bytes.between_ranks == 6400'
+// RUN: %stats %t.3.json 'kernels[0].iterations == [40, 40, 40]' 'bytes.between_ranks == 6464'
 #include <stdio.h>
 
 enum { ROWS = 30, COLUMNS = 50, STEPS = 4 };

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 int main(int argc, char **argv) {
-  int n = argc > 1 ? atoi(argv[1]) : 8;
+  int n = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 8;
   long a[n], b[n];
   for (int i = 0; i < n; i++)
     a[i] = i * i;

@@ -7,7 +7,7 @@
 enum { TILE = 4, MOST = 1024 };
 
 int main(int argc, char **argv) {
-  int n = argc > 1 ? atoi(argv[1]) : 10, m = n + 4, pitch = m + 3;
+  int n = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 10, m = n + 4, pitch = m + 3;
   static int a[MOST], b[MOST];
 #pragma acc data copy(a, b)
   {
