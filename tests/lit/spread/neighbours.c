@@ -12,7 +12,7 @@
 // RUN: %same %s %t --ranks 3 -- -DCASE=5
 // RUN: %stats %t.3.json 'kernels[0].iterations == [40, 40, 40]' 'bytes.between_ranks == 6528'
 // RUN: %same %s %t --ranks 3 -- -DCASE=6
-// RUN: %stats %t.3.json 'kernels[0].iterations == [40, 40, 40]' 'bytes.between_ranks == 6464'
+// RUN: %stats %t.3.json 'kernels[0].split_launches == 4' 'bytes.between_ranks == 6464'
 #include <stdio.h>
 
 enum { ROWS = 30, COLUMNS = 50, STEPS = 4 };
