@@ -10,7 +10,7 @@ namespace acccluster {
 namespace {
 
 struct Usage {
-  bool any = false, written = false;
+  bool any = false, read = false;
   bool unknownRead = false, unknownWrite = false;
   bool sharedRead = false, sharedWrite = false; // the same bytes for every iteration
   bool irregular = false;                       // no constant halo describes it
@@ -38,7 +38,7 @@ std::optional<Interval> haloOf(const Kernel &kernel, Node offset, int64_t scalar
 void note(const Kernel &kernel, const acc_access &access, Usage &usage) {
   bool writes = access.flags & ACC_WRITES;
   usage.any = true;
-  usage.written |= writes;
+  usage.read |= (access.flags & ACC_READS) != 0;
   if (kernel.nodes.contains(access.offset, ACC_OP_UNKNOWN)) {
     (writes ? usage.unknownWrite : usage.unknownRead) = true;
     return;
@@ -65,6 +65,11 @@ void explainArray(const Kernel &kernel, size_t array) {
   if (kernel.arrays[array].flags & ACC_COMMUTATIVE)
     kernel.remark(where,
                   "each rank updates its own copy of " + name + ", and the copies are combined");
+  else if (usage.unknownWrite && !usage.read && !(kernel.loops[0].flags & ACC_AUTO))
+    kernel.remark(where,
+                  "each rank writes its own copy of " + name +
+                      ", and the copies are merged; {partition} would spare that",
+                  true);
   else if (usage.unknownWrite)
     kernel.remark(
         where,

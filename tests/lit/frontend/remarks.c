@@ -36,10 +36,14 @@ void indirect(int n, double *a, double *b, const int *index) {
 #pragma acc parallel loop
   for (int i = 0; i < n; i++)
     b[i] = a[index[i]];
-// MISSED: :[[@LINE+2]]:3: remark: this loop stays on one rank: it writes 'b'
+// MISSED: :[[@LINE+2]]:3: remark: each rank writes its own copy of 'b'
 #pragma acc parallel loop
   for (int i = 0; i < n; i++)
     b[index[i]] = a[i];
+// MISSED: :[[@LINE+2]]:3: remark: this loop stays on one rank: it writes 'b'
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    b[index[i]] += a[i];
 // CHECK: :[[@LINE+2]]:3: remark: 'a' is partitioned by 'i', with the halo [-3:1]
 #pragma acc parallel loop in_pattern(a[-3:1])
   for (int i = 0; i < n; i++)
