@@ -1,5 +1,7 @@
 #include "frontend/atomic.h"
 
+#include "frontend/uses.h"
+
 #include "clang/AST/StmtOpenACC.h"
 
 using namespace clang;
@@ -8,13 +10,6 @@ namespace acccluster {
 namespace {
 
 Expr *bare(Stmt *statement) { return cast<Expr>(statement)->IgnoreParenImpCasts(); }
-
-bool isSame(ASTContext &context, Expr *one, Expr *other) {
-  llvm::FoldingSetNodeID first, second;
-  bare(one)->Profile(first, context, true);
-  bare(other)->Profile(second, context, true);
-  return first == second;
-}
 
 // What an assignment, increment or decrement changes.
 Expr *changedBy(Expr *change) {

@@ -18,6 +18,13 @@ QualType Section::type() const {
   return base->getType();
 }
 
+const ReductionClause *Clauses::reductionOf(const VarDecl *variable) const {
+  for (const ReductionClause &reduction : reductions)
+    if (reduction.section.variable() == variable)
+      return &reduction;
+  return nullptr;
+}
+
 unsigned dimensionsOf(QualType type) {
   const Type *element = type->getPointeeOrArrayElementType();
   if (type->isArrayType())

@@ -74,6 +74,8 @@ struct Clauses {
 
   std::vector<std::string> deviceTypes;
   clang::Expr *deviceNumber = nullptr, *defaultQueue = nullptr;
+
+  const ReductionClause *reductionOf(const clang::VarDecl *variable) const; // or null
 };
 
 // `directive` is the location of the directive's name. Reports what is wrong with the hints.

@@ -80,15 +80,9 @@ private:
     });
     for (auto &[variable, use] : uses.outer)
       if (!region.locals.contains(variable) && !indices.contains(variable) &&
-          !isNamedInClause(variable) && !isReduced(variable))
+          !isNamedInClause(variable) && !region.clauses.reductionOf(variable))
         unit.error(use.first,
                    "'" + variable->getName() + "' is in no clause, which default(none) requires");
-  }
-
-  bool isReduced(const VarDecl *variable) const {
-    return llvm::any_of(region.clauses.reductions, [&](const ReductionClause &reduction) {
-      return reduction.section.variable() == variable;
-    });
   }
 
   std::vector<DataClause> dataClauses() {

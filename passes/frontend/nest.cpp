@@ -192,9 +192,7 @@ private:
 
   bool isReduced(const CanonicalLoop &loop, const VarDecl *variable) const {
     const Clauses *directive = scope.directiveOf(loop.statement);
-    return directive && llvm::any_of(directive->reductions, [&](const ReductionClause &reduction) {
-             return reduction.section.variable() == variable;
-           });
+    return directive && directive->reductionOf(variable);
   }
 
   // Whether the index has a constant added to it in the load, and not in the store.

@@ -163,10 +163,8 @@ private:
   }
 
   bool same(Expr *one, Expr *other) const {
-    llvm::FoldingSetNodeID first, second;
-    one->IgnoreParenImpCasts()->Profile(first, context, true);
-    other->IgnoreParenImpCasts()->Profile(second, context, true);
-    return first == second && !one->HasSideEffects(context, /*IncludePossibleEffects=*/false);
+    return isSame(context, one, other) &&
+           !one->HasSideEffects(context, /*IncludePossibleEffects=*/false);
   }
 
   ASTContext &context;

@@ -18,9 +18,7 @@ bool Scalars::isCopied(const VarDecl *variable) const {
   if (region.locals.contains(variable))
     return false;
   return region.construct == Construct::Kernels || region.atomics.contains(variable) ||
-         llvm::any_of(region.clauses.reductions, [&](const ReductionClause &reduction) {
-           return reduction.section.variable() == variable;
-         });
+         region.clauses.reductionOf(variable);
 }
 
 bool Scalars::isResident(const VarDecl *variable) const {

@@ -9,11 +9,7 @@ namespace acccluster {
 namespace {
 
 const ReductionClause *clauseFor(const Clauses *clauses, const VarDecl *variable) {
-  if (clauses)
-    for (const ReductionClause &reduction : clauses->reductions)
-      if (reduction.section.variable() == variable)
-        return &reduction;
-  return nullptr;
+  return clauses ? clauses->reductionOf(variable) : nullptr;
 }
 
 class Sharer {

@@ -222,6 +222,13 @@ VarDecl *variableOf(Expr *expression) {
   return variable ? variable->getMostRecentDecl() : nullptr;
 }
 
+bool isSame(ASTContext &context, Expr *one, Expr *other) {
+  llvm::FoldingSetNodeID first, second;
+  one->IgnoreParenImpCasts()->Profile(first, context, true);
+  other->IgnoreParenImpCasts()->Profile(second, context, true);
+  return first == second;
+}
+
 VarDecl *rootOf(Expr *expression) {
   expression = expression->IgnoreParenCasts();
   if (auto *element = dyn_cast<ArraySubscriptExpr>(expression))

@@ -45,6 +45,9 @@ void substitute(clang::Stmt *&statement, const clang::VarDecl *variable,
 clang::VarDecl *variableOf(clang::Expr *expression); // through parentheses and implicit casts
 clang::VarDecl *rootOf(clang::Expr *expression);     // and through subscripts and members too
 
+// Whether they are written alike, apart from outer parentheses and implicit casts.
+bool isSame(clang::ASTContext &context, clang::Expr *one, clang::Expr *other);
+
 inline bool isScalar(const clang::VarDecl *variable) { return variable->getType()->isScalarType(); }
 
 } // namespace acccluster
