@@ -1,7 +1,8 @@
 // The calls that the front end leaves in the IR for the outliner. A launch looks like this:
 //
 //   if (offload) {
-//     __acc_launch(id, file, line, queue, bounds, {capture, name, address, bytes, detail}...);
+//     __acc_launch(id, file, line, queue, bounds,
+//                  {capture, name, address, bytes, detail, shapes}...);
 //   } else {
 //     for each iteration {
 //       T i = ...;
@@ -16,6 +17,7 @@
 // Integers are i64. `id` is unique in the module, and `step` is 0 unless it is a constant.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace acccluster::marker {
@@ -27,6 +29,9 @@ inline constexpr char end[] = "__acc_end";
 inline constexpr char subscript[] = "__acc_subscript";
 inline constexpr char routine[] = "__acc_routine";
 
+// A launch with more loops than axes cannot keep the order of any.
+inline constexpr size_t axisCount = 3;
+
 enum LaunchOperand { LaunchId, LaunchFile, LaunchLine, LaunchQueue, LaunchBounds, LaunchCaptures };
 enum CaptureOperand {
   CaptureKind,
@@ -34,6 +39,10 @@ enum CaptureOperand {
   CaptureAddress,
   CaptureBytes,
   CaptureDetail,
+  // For remarks: a line for the variable if it is an array, and one for each pointer in it. Tabs
+  // separate the name, the pointer's offset or -1, an element's bytes, and for each dimension its
+  // constant extent or 0 and its bounds as a clause writes them.
+  CaptureShapes,
   CaptureOperands
 };
 enum LoopOperand { LoopId, LoopName, LoopAddress, LoopFlags, LoopStep, LoopIsSigned };

@@ -192,6 +192,7 @@ Summary analyse(Kernel &kernel, const NarrowHintHandler &onNarrowHint) {
     findDependences(translator, accesses);
     findCommutativeArrays(kernel, accesses);
     summary.contiguity = measureContiguity(translator, accesses);
+    explainPartitions(translator, accesses);
   }
   insertChecks(kernel, checks);
   removeMarkers(kernel);

@@ -30,7 +30,10 @@ void findDependences(Translator &translator, llvm::ArrayRef<Access> accesses);
 // Flags the arrays that are only updated atomically, with one operator whose order does not matter.
 void findCommutativeArrays(Kernel &kernel, llvm::ArrayRef<Access> accesses);
 
-// Remarks on each loop's mapping, and each array's partition and halo.
+// Remarks on each array's partition and halo, as the hints that would declare them.
+void explainPartitions(Translator &translator, llvm::ArrayRef<Access> accesses);
+
+// Remarks on each loop's mapping.
 void explain(const Kernel &kernel);
 
 void printFootprints(const Kernel &kernel, llvm::raw_ostream &out);

@@ -2,6 +2,7 @@
 // the runtime's job.
 #include "analysis/analysis.h"
 #include "analysis/polynomial.h"
+#include "markers.h"
 
 using namespace llvm;
 
@@ -9,7 +10,6 @@ namespace acccluster {
 namespace {
 
 constexpr int64_t farthest = 8; // iterations; a loop may be shorter than a larger distance
-constexpr size_t axisCount = 3;
 
 class Finder {
 public:
@@ -81,7 +81,7 @@ void checkLoop(Translator &translator, size_t number, ArrayRef<Access> accesses)
                  std::to_string(other.footprint.line) + ")";
       if (loop.flags & ACC_AUTO)
         return kernel.remark(loop.location, "this loop runs in order: " + problem, /*missed=*/true);
-      bool canKeepOrder = kernel.loops.size() <= axisCount;
+      bool canKeepOrder = kernel.loops.size() <= marker::axisCount;
       loop.flags |= canKeepOrder ? ACC_AUTO : 0;
       return kernel.warning(loop.location, "this loop is marked parallel, but " + problem +
                                                (canKeepOrder ? ", so it runs in order" : "") +

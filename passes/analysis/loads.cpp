@@ -50,12 +50,10 @@ Node Translator::load(LoadInst *load, BasicBlock *at) {
       (kernel.arrays[*array].flags & (ACC_ROWS | ACC_SCRATCH)))
     return nodes.unknown(load);
   Node offset = translate(load->getPointerOperand(), at);
-  bool varies = nodes.contains(offset, [&](Node, const acc_node &part) {
-    if (part.operation == ACC_OP_SCALAR)
-      return kernel.scalars[part.a].host == nullptr;
-    return part.operation >= ACC_OP_INDEX && part.operation <= ACC_OP_EITHER;
+  bool isSetByRuntime = nodes.contains(offset, [&](Node, const acc_node &part) {
+    return part.operation == ACC_OP_SCALAR && kernel.scalars[part.a].host == nullptr;
   });
-  if (varies || isWritten(*kernel.function, roots[0]))
+  if (varies(offset) || isSetByRuntime || isWritten(*kernel.function, roots[0]))
     return nodes.unknown(load);
   acc_load wanted{int64_t(*array), offset,
                   int64_t(load->getDataLayout().getTypeStoreSize(load->getType())),

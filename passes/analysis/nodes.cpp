@@ -46,7 +46,9 @@ std::optional<int64_t> compute(int64_t operation, int64_t a, int64_t b) {
 }
 
 std::optional<Interval> computeCorners(int64_t operation, Interval a, Interval b) {
-  if (operation == ACC_OP_REMAINDER && a.low != a.high)
+  bool isInOnePeriod =
+      b.low > 0 && b.low == b.high && a.low >= 0 && a.low / b.low == a.high / b.low;
+  if (operation == ACC_OP_REMAINDER && a.low != a.high && !isInOnePeriod)
     return Interval{0, b.high - 1};
   Interval hull{INT64_MAX, INT64_MIN};
   for (int64_t x : {a.low, a.high})

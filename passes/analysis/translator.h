@@ -24,6 +24,9 @@ public:
     return !nodes.contains(translate(value, at), ACC_OP_UNKNOWN);
   }
 
+  // Whether it may take several values in one launch.
+  bool varies(Node node) const;
+
   // The node, but only where the conditions that lead to the block hold.
   Node guard(Node node, llvm::BasicBlock *block);
 

@@ -35,6 +35,12 @@ Node Translator::translate(Value *value, BasicBlock *at) {
   return translated[{value, at}] = node;
 }
 
+bool Translator::varies(Node node) const {
+  return nodes.contains(node, [](Node, const acc_node &part) {
+    return part.operation >= ACC_OP_INDEX && part.operation <= ACC_OP_EITHER;
+  });
+}
+
 Node Translator::wrapped(Value *value, BasicBlock *at, bool isSigned) {
   Node node = translate(value, at);
   if (isSigned && kernel.numberOf(value, Parameter::Scalar))
@@ -65,10 +71,6 @@ Node Translator::instruction(Instruction *instruction, BasicBlock *at) {
 
 // value & mask, for a mask that is the same in every iteration.
 static std::optional<Node> lowBits(Nodes &nodes, Node value, Node mask, BinaryOperator *operation) {
-  if (nodes.contains(mask, [](Node, const acc_node &part) {
-        return part.operation >= ACC_OP_INDEX && part.operation <= ACC_OP_EITHER;
-      }))
-    return std::nullopt;
   Node period = nodes.add(mask, nodes.constant(1));
   Node shifted = nodes.add(nodes.binary(ACC_OP_REMAINDER, value, period), period);
   Node modulo = nodes.binary(ACC_OP_REMAINDER, shifted, period);
@@ -133,8 +135,9 @@ Node Translator::arithmetic(BinaryOperator *operation, BasicBlock *at) {
     }
     break;
   case Instruction::And:
-    if (std::optional<Node> low = lowBits(nodes, a, wrapped(right, at, true), operation))
-      return *low;
+    if (Node mask = wrapped(right, at, true); !varies(mask))
+      if (std::optional<Node> low = lowBits(nodes, a, mask, operation))
+        return *low;
     break;
   default:
     break;

@@ -5,6 +5,7 @@
 #include "frontend/host_code.h"
 #include "frontend/privatise.h"
 #include "frontend/reductions.h"
+#include "frontend/shapes.h"
 #include "frontend/subscripts.h"
 #include "markers.h"
 
@@ -221,8 +222,12 @@ private:
 
   Expressions capture(VarDecl *variable, const Use &use) {
     Capture how = captureOf(variable, use);
-    return {b.integer(how.kind), b.string(variable->getName()), b.address(b.reference(variable)),
-            how.bytes, how.detail};
+    return {b.integer(how.kind),
+            b.string(variable->getName()),
+            b.address(b.reference(variable)),
+            how.bytes,
+            how.detail,
+            b.string(describeShapes(unit, region, variable))};
   }
 
   Expr *boundsRecord() {

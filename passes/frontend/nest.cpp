@@ -3,6 +3,7 @@
 #include "frontend/flow.h"
 #include "frontend/host_code.h"
 #include "frontend/sharing.h"
+#include "markers.h"
 
 using namespace clang;
 
@@ -34,7 +35,6 @@ namespace {
 
 // Merging an undirected loop that is this short would cost more in indexing than it gains.
 constexpr int64_t shortLoop = 8;
-constexpr size_t axisCount = 3;
 
 // The one loop in a statement, if all else in it is declarations before that loop.
 ForStmt *soleLoop(Stmt *statement, Statements &declarations) {
@@ -96,7 +96,7 @@ private:
     if (!isOutermost && order == Order::Unspecified && isShort(*canonical))
       return false;
     bool anyAuto = isAuto || llvm::any_of(launch.loops, [](NestLoop &l) { return l.isAuto; });
-    if (launch.loops.size() >= (anyAuto ? axisCount : size_t{ACC_MAX_LOOPS}))
+    if (launch.loops.size() >= (anyAuto ? marker::axisCount : size_t{ACC_MAX_LOOPS}))
       return refuse(loop, "the launch has as many loops as it can take");
     Uses body = usesOf(loop->getBody());
     if (!hasFixedIterations(*canonical, body, isOutermost && !isAuto) ||

@@ -8,6 +8,7 @@
 %same      compares a program with its serial build: see helpers/same.py
 %stats     asserts on a statistics file: see helpers/stats.py
 %exits     asserts a command's exit status: see helpers/exits.py
+%paste_hints  adds the hints that remarks suggest to a program: see helpers/paste_hints.py
 
 LLVM's tools and acc-cc are on the PATH.
 """
@@ -66,6 +67,6 @@ config.substitutions += [
     ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(root))),
 ]
-for name in ("same", "stats", "exits"):
+for name in ("same", "stats", "exits", "paste_hints"):
     helper = shlex.join([sys.executable, str(here / "helpers" / f"{name}.py")])
     config.substitutions.append((f"%{name}", helper))
