@@ -52,15 +52,9 @@ static inline void *allocate(size_t rows, size_t columns) {
   return memory;
 }
 
-/* Launches are asynchronous, so a timing must wait for their results. This fetches one element
- * from each part of a present array, which makes it wait for every rank of up to PARTS. */
-static inline void wait_for(double *array, size_t count) {
-  enum { PARTS = 16 };
-  for (size_t part = 0; part < PARTS; part++) {
-    double *sample = array + count * (2 * part + 1) / PARTS / 2;
-#pragma acc update self(sample[0:1])
-    (void)sample; /* A serial build has no other use for it. */
-  }
+/* Launches are asynchronous, so a timing must wait for them. */
+static inline void wait_for_devices(void) {
+#pragma acc wait
 }
 
 static inline double now(void) {

@@ -23,7 +23,7 @@ int main(int argc, char **argv) {
   {
     for (int step = 0; step < steps; step++) {
       if (step == WARM_UP_STEPS) {
-        wait_for(*in, (size_t)n * n);
+        wait_for_devices();
         start = now();
       }
 #pragma acc parallel loop present(in[0:n][0:n], out[0:n][0:n])
@@ -35,7 +35,7 @@ int main(int argc, char **argv) {
       in = out;
       out = previous;
     }
-    wait_for(*in, (size_t)n * n);
+    wait_for_devices();
     seconds = now() - start;
   }
 

@@ -23,11 +23,11 @@ int main(int argc, char **argv) {
 #pragma acc data copyin(a[0:n][0:n], b[0:n][0:n]) copyout(c[0:n][0:n])
   {
     multiply(n, a, b, c);
-    wait_for(*c, (size_t)n * n);
+    wait_for_devices();
     double start = now();
     for (int step = 0; step < problem.steps; step++)
       multiply(n, a, b, c);
-    wait_for(*c, (size_t)n * n);
+    wait_for_devices();
     seconds = now() - start;
   }
 

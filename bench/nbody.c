@@ -74,12 +74,12 @@ int main(int argc, char **argv) {
   {
     for (int step = 0; step < steps; step++) {
       if (step == WARM_UP_STEPS) {
-        wait_for(*position, (size_t)n * 3);
+        wait_for_devices();
         start = now();
       }
       advance(n, position, velocity, interval);
     }
-    wait_for(*position, (size_t)n * 3);
+    wait_for_devices();
     seconds = now() - start;
   }
 

@@ -34,7 +34,7 @@ int main(int argc, char **argv) {
   {
     for (int step = 0; step < steps; step++) {
       if (step == WARM_UP_STEPS) {
-        wait_for(*image, (size_t)n * n);
+        wait_for_devices();
         start = now();
       }
       step_on_device(n, image, rate, next);
@@ -42,7 +42,7 @@ int main(int argc, char **argv) {
       image = next;
       next = previous;
     }
-    wait_for(*image, (size_t)n * n);
+    wait_for_devices();
     seconds = now() - start;
   }
   free(rate);

@@ -36,7 +36,7 @@ int main(int argc, char **argv) {
   {
     for (int step = 0; step < steps; step++) {
       if (step == WARM_UP_STEPS) {
-        wait_for(**in, n * plane);
+        wait_for_devices();
         start = now();
       }
       smooth(n, in, out);
@@ -44,7 +44,7 @@ int main(int argc, char **argv) {
       in = out;
       out = previous;
     }
-    wait_for(**in, n * plane);
+    wait_for_devices();
     seconds = now() - start;
   }
 

@@ -104,7 +104,10 @@ void queue_wait(struct runtime *runtime, int64_t queue, int64_t waiter) {
 }
 
 void queues_wait(struct runtime *runtime, int64_t waiter) {
+  /* Launches on no queue are waited for too, so that a program can time them. */
   wait_for(runtime, last_ticket(runtime), waiter);
+  if (waiter == ACC_NO_QUEUE && runtime->has_launched)
+    queues_drain(runtime);
 }
 
 static bool is_complete(struct runtime *runtime, uint64_t ticket) {
