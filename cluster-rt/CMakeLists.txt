@@ -15,7 +15,7 @@ add_library(acccluster-core STATIC
   plan/demand.c plan/dependence.c plan/equation.c plan/fit.c plan/footprint.c plan/form.c
   plan/directory.c plan/interior.c plan/layout.c plan/merge.c plan/ordering.c plan/plan.c
   plan/planner.c plan/schedule.c plan/shares.c plan/split.c plan/traffic.c
-  data/subarray.c data/table.c
+  data/specialise.c data/subarray.c data/table.c
   device/command.c device/geometry.c)
 target_include_directories(acccluster-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(acccluster-core PUBLIC _GNU_SOURCE)

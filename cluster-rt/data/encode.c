@@ -4,7 +4,15 @@
 
 #include <stdlib.h>
 
-void encode_kernel(struct command *command, const struct kernel_record *record) {
+static void put_tile(struct command *command, struct acc_tile own, struct acc_tile chosen,
+                     int64_t axes) {
+  struct acc_tile tile = chosen.x ? chosen : own;
+  command_put(command, axes & ACC_TILE_ALONG_X ? tile.x : 1);
+  command_put(command, axes & ACC_TILE_ALONG_Y ? tile.y : 1);
+}
+
+void encode_kernel(struct command *command, const struct kernel_record *record,
+                   struct acc_tile tile) {
   const struct acc_kernel *kernel = record->memo.kernel;
   char place[PLACE_BYTES];
   write_place(place, &kernel->site);
@@ -15,6 +23,8 @@ void encode_kernel(struct command *command, const struct kernel_record *record) 
   command_put_text(command,
                    kernel->source_for_overlap ? kernel->source_for_overlap : kernel->source);
   command_put(command, kernel->private_bytes);
+  put_tile(command, kernel->specialties.gpu_tile, tile, kernel->specialties.tile_axes);
+  put_tile(command, kernel->specialties.cpu_tile, tile, kernel->specialties.tile_axes);
   command_put(command, kernel->array_count);
   command_put(command, kernel->scalar_count);
   command_put(command, kernel->loop_count);
@@ -158,12 +168,14 @@ void encode_plan(struct command *command, const struct kernel_record *record,
 }
 
 void encode_run(struct command *command, const struct launch *launch,
-                const struct bound_arrays *bound, int plan_number, int64_t reply_bytes) {
+                const struct bound_arrays *bound, int plan_number, struct version version,
+                int64_t reply_bytes) {
   command_begin(command, COMMAND_RUN, 0, reply_bytes);
   command_put(command, plan_number);
   command_put(command, bound->slot_count);
   for (int slot = 0; slot < bound->slot_count; slot++)
     command_put(command, bound->slots[slot].block->number);
+  command_put_bytes(command, &version, sizeof version);
   command_put_bytes(command, launch->scalars,
                     launch->kernel->scalar_count * sizeof *launch->scalars);
   for (int64_t i = 0; i < launch->kernel->array_count; i++)

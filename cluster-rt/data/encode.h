@@ -4,13 +4,16 @@
 
 #include "data/bind.h"
 
-void encode_kernel(struct command *command, const struct kernel_record *record);
+/* Unless it is {0}, `tile` replaces the kernel's own. */
+void encode_kernel(struct command *command, const struct kernel_record *record,
+                   struct acc_tile tile);
 
 /* The part of a plan that one rank carries out. */
 void encode_plan(struct command *command, const struct kernel_record *record,
                  const struct launch *launch, bool overlap, struct planned planned, int rank);
 
 void encode_run(struct command *command, const struct launch *launch,
-                const struct bound_arrays *bound, int plan_number, int64_t reply_bytes);
+                const struct bound_arrays *bound, int plan_number, struct version version,
+                int64_t reply_bytes);
 
 #endif

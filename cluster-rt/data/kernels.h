@@ -2,6 +2,7 @@
 #ifndef ACCCLUSTER_DATA_KERNELS_H
 #define ACCCLUSTER_DATA_KERNELS_H
 
+#include "data/specialise.h"
 #include "plan/planner.h"
 
 enum { KERNEL_BUCKETS = 256, REASON_BYTES = 256 };
@@ -12,6 +13,7 @@ struct kernel_record {
   int64_t number;  /* by which the executors know it */
   int64_t *scales; /* one an array: an ACC_ROWS array's at the last launch */
   int64_t *loaded; /* one a load: its value at the last launch */
+  struct versions versions;
   bool sent;
   bool on_host;       /* then it has no memo */
   uint64_t *variants; /* a hash for each way that it has run on rank 0 */

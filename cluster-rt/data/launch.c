@@ -10,6 +10,9 @@
  * do there. */
 enum { GPU_STEP_WORK = 1 << 9, CPU_STEP_WORK = 1 << 16 };
 
+/* Below this, the plain kernel serves: the driver has it cached for any size. */
+enum { SPECIALISED_WORK = 1 << 21 };
+
 /* One call of the program's, which may become many runs of its kernel. */
 struct job {
   struct runtime *runtime;
@@ -38,7 +41,7 @@ static bool is_empty(struct runtime *runtime, const struct acc_kernel *kernel,
 
 static void send_kernel(struct runtime *runtime, struct kernel_record *record) {
   runtime_open(runtime, &record->site);
-  encode_kernel(&runtime->command, record);
+  encode_kernel(&runtime->command, record, runtime->settings.tile);
   for (int rank = runtime->planner.rank_count - 1; rank >= 0; rank--)
     runtime_send(runtime, rank, NULL, NULL);
   record->sent = true;
@@ -55,10 +58,11 @@ static void send_plan(struct runtime *runtime, const struct kernel_record *recor
 
 /* Whether this process's driver may have to compile for the plan. */
 static bool needs_build(struct kernel_record *record, const struct bound_arrays *bound,
-                        const struct plan *plan) {
+                        const struct plan *plan, struct version version) {
   bool has_edges = 0 < plan->interiors[0].count && plan->interiors[0].count < plan->shares[0].count;
   uint64_t variant =
       hash_word(1 + plan->ordering.ordered, 2 * bound->overlap + (plan->shares[0].count > 0));
+  variant = hash_word(variant, version.number);
   for (int64_t i = 0; i < record->memo.kernel->array_count; i++) {
     int64_t slot = bound->bindings[i].slot;
     bool is_pitched = slot >= 0 && plan->after[slot]->parts[0].window.pitch;
@@ -69,6 +73,15 @@ static bool needs_build(struct kernel_record *record, const struct bound_arrays 
       variant = hash_word(variant, is_pitched);
   }
   return kernel_record_add_variant(record, variant);
+}
+
+static struct version choose_version(const struct job *job, const struct plan *plan) {
+  const struct acc_specialties *specialties = &job->record->memo.kernel->specialties;
+  int64_t mode = job->runtime->settings.specialise;
+  bool pays = mode == SPECIALISE_AUTO ? plan->work >= SPECIALISED_WORK : mode == SPECIALISE_ALWAYS;
+  if (!pays || job->bound->overlap || !(specialties->sizes || specialties->tile_axes))
+    return (struct version){0};
+  return versions_choose(&job->record->versions, specialties->sizes, job->bound->scalars);
 }
 
 static _Noreturn void fail_too_late(struct runtime *runtime, const struct acc_site *site) {
@@ -88,7 +101,8 @@ static void adopt_layouts(struct runtime *runtime, const struct acc_site *site,
   }
 }
 
-static void send_run(const struct job *job, const struct launch *launch, struct planned planned) {
+static void send_run(const struct job *job, const struct launch *launch, struct planned planned,
+                     struct version version) {
   struct runtime *runtime = job->runtime;
   struct outcome *outcome =
       results_expect(runtime, launch, planned.plan->shares, job->bound->sizes);
@@ -96,7 +110,7 @@ static void send_run(const struct job *job, const struct launch *launch, struct 
     if (!planned.plan->involved[rank])
       continue;
     void *reply = results_reply(outcome, rank);
-    encode_run(&runtime->command, launch, job->bound, planned.number,
+    encode_run(&runtime->command, launch, job->bound, planned.number, version,
                reply ? results_bytes(outcome) : 0);
     runtime_send(runtime, rank, NULL, reply);
   }
@@ -108,7 +122,9 @@ static void send_run(const struct job *job, const struct launch *launch, struct 
 
 static void follow_plan(struct job *job, const struct launch *launch, struct planned planned) {
   struct runtime *runtime = job->runtime;
-  bool builds = planned.is_new && needs_build(job->record, job->bound, planned.plan);
+  struct version version = choose_version(job, planned.plan);
+  bool builds = (planned.is_new || version.number) &&
+                needs_build(job->record, job->bound, planned.plan, version);
   if (builds && runtime->compiler_is_gone)
     fail_too_late(runtime, &launch->kernel->site);
   if (planned.is_new)
@@ -116,7 +132,7 @@ static void follow_plan(struct job *job, const struct launch *launch, struct pla
   adopt_layouts(runtime, &launch->kernel->site, job->bound, planned.plan);
   kernel_record_count(job->record, planned.plan, runtime->planner.rank_count);
   runtime->bytes_between_ranks += planned.plan->transferred_bytes;
-  send_run(job, launch, planned);
+  send_run(job, launch, planned, version);
   if (builds) {
     runtime_finish(runtime);
     results_report(runtime);

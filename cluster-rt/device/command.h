@@ -12,13 +12,14 @@ enum {
   REPLIED_FLAGS = ACC_REDUCED | ACC_PRINT_LOG,
 };
 enum { LOG_HEADER_WORDS = 2 };
-enum { MAX_PIECES = 3 }; /* of a share: its interior and two edges */
+enum { MOST_VERSIONS = 3 }; /* of a kernel, besides the plain one */
+enum { MAX_PIECES = 3 };    /* of a share: its interior and two edges */
 
 /* After the header come the operands listed here. Arrays, kernels and plans are small numbers that
  * the sender chooses. */
 enum command_kind {
-  /* place (text), device type, device number, schedule style, enum detail. Replies a device_report.
-   */
+  /* place (text), device type, device number, schedule style, enum detail, whether tiles keep their
+   * size on few iterations. Replies a device_report. */
   COMMAND_OPEN,
   /* device type, device number. Replies the device_report that opening would, or one with no name
    * if there is no such device. */
@@ -38,9 +39,9 @@ enum command_kind {
   COMMAND_ZERO,
   /* array, ranges. Replies their bytes, packed. */
   COMMAND_READ,
-  /* kernel, place (text), source, source for overlap, private bytes, array count, scalar count,
-   * loop count and each loop's axis, reduction count and each one's reducer and type, each array's
-   * flags, reducer and type */
+  /* kernel, place (text), source, source for overlap, private bytes, a GPU's tile and a CPU's,
+   * array count, scalar count, loop count and each loop's axis, reduction count and each one's
+   * reducer and type, each array's flags, reducer and type */
   COMMAND_KERNEL,
   /* plan, kernel, whether arrays overlap, a bit for each loop that stays in order, each array's
    * slot and offset, and then these lists, each after its count:
@@ -52,10 +53,10 @@ enum command_kind {
    *   merges: slot, blend, ranges, the ranges to fill first, the rank to send the result to or -1,
    *     and a list of the ranks whose copies to take in */
   COMMAND_PLAN,
-  /* plan, slot count and each slot's array, the scalars, and if any array has PART_FLAGS, each
-   * array's size: the bytes of a work-item's part, or of the log. If a reply is asked for, it is
-   * the words of the results' header, one word for each reduction, and the words of each array with
-   * REPLIED_FLAGS, combined over the work-items. */
+  /* plan, slot count and each slot's array, a version, the scalars, and if any array has
+   * PART_FLAGS, each array's size: the bytes of a work-item's part, or of the log. If a reply is
+   * asked for, it is the words of the results' header, one word for each reduction, and the words
+   * of each array with REPLIED_FLAGS, combined over the work-items. */
   COMMAND_RUN,
   /* Replies a struct device_costs. */
   COMMAND_TIME_DEVICE,
@@ -77,6 +78,12 @@ enum command_kind {
 
 struct command_header {
   int64_t kind, payload_bytes, reply_bytes;
+};
+
+/* A kernel with a tile, and with some scalars built in. Number 0 is the plain kernel. */
+struct version {
+  int64_t number;
+  uint64_t sizes; /* as in acc_specialties; they have the same values at every run */
 };
 
 /* One message of a plan. */

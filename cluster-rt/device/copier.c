@@ -4,16 +4,43 @@
 
 enum { MAX_COPY_BYTES = 1 << 30, MAX_PITCH = 1 << 30, FEWEST_RECTANGLE_ROWS = 3 };
 
+/* The arguments that place one copy among the others. */
+struct turn {
+  cl_command_queue queue;
+  cl_uint wait_count;
+  const cl_event *waits;
+  cl_event *done;
+};
+
+static struct turn next_turn(const struct copier *copier, cl_event *done) {
+  const struct chain *chain = copier->chain;
+  if (!chain)
+    return (struct turn){copier->device->queue, 0, NULL, NULL};
+  return (struct turn){copier->device->halo_queue, chain->last != NULL,
+                       chain->last ? &chain->last : NULL, done};
+}
+
+static void end_turn(struct copier *copier, cl_int status, cl_event done) {
+  device_check(copier->device, status, "copy an array");
+  if (!done)
+    return;
+  if (copier->chain->last)
+    clReleaseEvent(copier->chain->last);
+  copier->chain->last = done;
+}
+
 static void copy_line(struct copier *copier, int64_t offset, char *host, int64_t bytes) {
-  cl_command_queue queue = copier->device->queue;
-  for (int64_t done = 0; done < bytes && !copier->device->failed; done += MAX_COPY_BYTES) {
-    size_t count = smaller(bytes - done, MAX_COPY_BYTES);
-    cl_int status = copier->direction == TO_DEVICE
-                        ? clEnqueueWriteBuffer(queue, copier->buffer, CL_FALSE, offset + done,
-                                               count, host + done, 0, NULL, NULL)
-                        : clEnqueueReadBuffer(queue, copier->buffer, CL_FALSE, offset + done, count,
-                                              host + done, 0, NULL, NULL);
-    device_check(copier->device, status, "copy an array");
+  for (int64_t at = 0; at < bytes && !copier->device->failed; at += MAX_COPY_BYTES) {
+    size_t count = smaller(bytes - at, MAX_COPY_BYTES);
+    cl_event done = NULL;
+    struct turn turn = next_turn(copier, &done);
+    cl_int status =
+        copier->direction == TO_DEVICE
+            ? clEnqueueWriteBuffer(turn.queue, copier->buffer, CL_FALSE, offset + at, count,
+                                   host + at, turn.wait_count, turn.waits, turn.done)
+            : clEnqueueReadBuffer(turn.queue, copier->buffer, CL_FALSE, offset + at, count,
+                                  host + at, turn.wait_count, turn.waits, turn.done);
+    end_turn(copier, status, done);
   }
 }
 
@@ -24,14 +51,17 @@ static void copy_rectangle(struct copier *copier, int64_t skip, int64_t width, i
   int64_t offset = copier->offset + skip, pitch = copier->buffer_pitch;
   size_t origin[] = {offset % pitch, offset / pitch, 0}, zero[] = {0, 0, 0};
   size_t region[] = {width, rows, 1};
-  cl_command_queue queue = copier->device->queue;
+  cl_event done = NULL;
+  struct turn turn = next_turn(copier, &done);
   cl_int status =
       copier->direction == TO_DEVICE
-          ? clEnqueueWriteBufferRect(queue, copier->buffer, CL_FALSE, origin, zero, region, pitch,
-                                     0, copier->host_pitch, 0, copier->host + skip, 0, NULL, NULL)
-          : clEnqueueReadBufferRect(queue, copier->buffer, CL_FALSE, origin, zero, region, pitch, 0,
-                                    copier->host_pitch, 0, copier->host + skip, 0, NULL, NULL);
-  device_check(copier->device, status, "copy an array");
+          ? clEnqueueWriteBufferRect(turn.queue, copier->buffer, CL_FALSE, origin, zero, region,
+                                     pitch, 0, copier->host_pitch, 0, copier->host + skip,
+                                     turn.wait_count, turn.waits, turn.done)
+          : clEnqueueReadBufferRect(turn.queue, copier->buffer, CL_FALSE, origin, zero, region,
+                                    pitch, 0, copier->host_pitch, 0, copier->host + skip,
+                                    turn.wait_count, turn.waits, turn.done);
+  end_turn(copier, status, done);
 }
 
 /* Drivers differ on rectangles that cross a multiple of the pitch, or whose last row's pitch ends

@@ -7,9 +7,16 @@
 
 enum direction { TO_DEVICE, FROM_DEVICE };
 
-/* Set the first three fields and zero the rest. */
+/* Copies on the halo queue, each of which waits for `last` and then replaces it. Events order them
+ * because a marker on that queue would need the GPU's processors, which another rank may have. */
+struct chain {
+  cl_event last;
+};
+
+/* Set the first four fields and zero the rest. */
 struct copier {
   struct device *device;
+  struct chain *chain; /* null for the device's main queue */
   cl_mem buffer;
   enum direction direction;
   bool enqueued;

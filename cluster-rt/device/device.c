@@ -92,7 +92,7 @@ static bool select_device(struct device *device, struct device_choice choice) {
   return !device->failed;
 }
 
-static void create_queue(struct device *device) {
+static void create_queues(struct device *device) {
   cl_context_properties platform[] = {CL_CONTEXT_PLATFORM, property(device->id, CL_DEVICE_PLATFORM),
                                       0};
   cl_int status = CL_SUCCESS;
@@ -101,6 +101,9 @@ static void create_queue(struct device *device) {
     device->queue =
         clCreateCommandQueue(device->context, device->id,
                              device->journal.detail ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+  device->halo_queue = status == CL_SUCCESS && device->processor.is_gpu
+                           ? clCreateCommandQueue(device->context, device->id, 0, &status)
+                           : device->queue;
   if (status != CL_SUCCESS)
     device_fail(device,
                 "the OpenCL device could not be opened (error %d); choose another with "
@@ -131,8 +134,10 @@ static void write_report(cl_device_id id, enum schedule_style style, struct devi
 
 static void measure(struct device *device, bool as_gpu) {
   int64_t units = property(device->id, CL_DEVICE_MAX_COMPUTE_UNITS);
-  device->processor = (struct processor){as_gpu, units ? units : 1,
-                                         property(device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE)};
+  device->processor =
+      (struct processor){.is_gpu = as_gpu,
+                         .compute_units = units ? units : 1,
+                         .max_group_size = property(device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE)};
   device->rounds_correctly =
       property(device->id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 }
@@ -158,9 +163,10 @@ void device_open(struct device *device, struct device_choice choice, struct devi
   struct signal_handlers handlers;
   guard_signals(&handlers);
   if (select_device(device, choice)) {
-    create_queue(device);
     write_report(device->id, choice.style, report);
     measure(device, report->runs_as_gpu);
+    device->processor.keeps_tiles = choice.keeps_tiles;
+    create_queues(device);
   }
   signals_restore(&handlers);
 }
@@ -168,4 +174,5 @@ void device_open(struct device *device, struct device_choice choice, struct devi
 void device_finish(struct device *device) {
   if (!device->failed)
     device_check(device, clFinish(device->queue), "finish a kernel");
+  device->is_busy = false;
 }

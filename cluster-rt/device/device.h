@@ -1,4 +1,4 @@
-/* One OpenCL device and its in-order queue. Private to device/. */
+/* One OpenCL device and its in-order queues. Private to device/. */
 #ifndef ACCCLUSTER_DEVICE_DEVICE_H
 #define ACCCLUSTER_DEVICE_DEVICE_H
 
@@ -12,10 +12,13 @@ struct device {
   cl_device_id id;
   cl_context context;
   cl_command_queue queue;
+  cl_command_queue
+      halo_queue; /* on a GPU, whose copies run beside its kernels; otherwise `queue` */
   struct processor processor;
   struct journal journal;
   bool rounds_correctly; /* single-precision division and square root can */
   bool has_built;
+  bool is_busy; /* false only if `queue` is known to be empty */
   bool failed;
   const char *place; /* "file:line" of the directive or kernel at work */
   char failure[FAILURE_TEXT_BYTES];
@@ -26,6 +29,7 @@ struct device_choice {
   int64_t number; /* negative: by node_rank */
   int node_rank;
   enum schedule_style style;
+  bool keeps_tiles;
 };
 
 /* Opens nothing, and leaves the name empty if there is no such device. */

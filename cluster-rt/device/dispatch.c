@@ -1,6 +1,5 @@
 #include "device/dispatch.h"
 
-#include "support/memory.h"
 #include "support/reduce.h"
 
 #include <string.h>
@@ -31,18 +30,35 @@ static struct workload workload_of(const struct call *call) {
   return workload;
 }
 
+/* A version keeps one tile, so that its edges and its later runs need no build. */
+static struct acc_tile tile_of(const struct device *device, const struct call *call,
+                               const struct workload *workload) {
+  struct program *program = call->program;
+  if (!call->version.number)
+    return (struct acc_tile){1, 1};
+  struct acc_tile *tile = &program->tiles[call->version.number - 1];
+  if (!tile->x)
+    *tile = geometry_fit_tile(device->processor.is_gpu ? program->gpu_tile : program->cpu_tile,
+                              workload, &device->processor);
+  return (struct acc_tile){workload->ordered[0] ? 1 : tile->x, workload->ordered[1] ? 1 : tile->y};
+}
+
 /* A kernel that needs many registers may not fit the usual group, which only building it shows. */
 static cl_kernel choose_variant(struct device *device, const struct call *call,
                                 struct geometry *geometry) {
-  struct variant_key key = {.overlap = call->overlap};
+  struct variant_key key = {.overlap = call->overlap, .version = call->version};
   for (int64_t i = 0; i < call->program->array_count; i++)
     key.pitched[i / 64] |= (uint64_t)(window_of(&call->arguments[i]).pitch != 0) << i % 64;
   struct workload workload = workload_of(call);
+  struct acc_tile tile = tile_of(device, call, &workload);
+  if (tile.x * tile.y > 1)
+    key.tile = tile;
   for (struct processor processor = device->processor;;) {
-    *geometry = geometry_choose(&workload, &processor);
+    *geometry = geometry_choose(&workload, tile, &processor);
+    key.tile_spacing = geometry->tile_spacing;
     key.schedule = geometry->schedule;
     key.group_size = workload.reduces ? geometry->group_size : 0;
-    const struct variant *variant = program_variant(device, call->program, &key);
+    const struct variant *variant = program_variant(device, call->program, &key, call->scalars);
     if (!variant)
       return NULL;
     if (geometry->group_size <= variant->max_group_size || geometry->group_size == 1)
@@ -53,14 +69,16 @@ static cl_kernel choose_variant(struct device *device, const struct call *call,
 
 /* The header is zeroed only here: nothing runs after a launch that sets it. */
 static bool reserve_results(struct device *device, struct tally *tally, size_t words) {
-  if (words <= tally->capacity)
+  int64_t bytes = (int64_t)(words * sizeof(uint64_t));
+  if (bytes <= tally->copy.capacity)
     return true;
   if (tally->buffer)
     clReleaseMemObject(tally->buffer);
-  tally->words = reserve(tally->words, &tally->capacity, words, sizeof *tally->words);
+  staging_reserve(device, &tally->copy, bytes);
+  memset(tally->copy.bytes, 0, tally->copy.capacity);
   cl_int status = CL_SUCCESS;
   tally->buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                                 tally->capacity * sizeof *tally->words, tally->words, &status);
+                                 tally->copy.capacity, tally->copy.bytes, &status);
   return device_check(device, status, "hold a kernel's results");
 }
 
@@ -117,6 +135,7 @@ static cl_int enqueue(struct device *device, struct dispatcher *dispatcher, cl_k
     if (status != CL_SUCCESS)
       return status;
   }
+  device->is_busy = true;
   cl_event event = NULL;
   int64_t since = journal_now(&device->journal);
   cl_int status =
@@ -155,14 +174,15 @@ void dispatch(struct device *device, struct dispatcher *dispatcher, const struct
 /* The results hold the first group of the first piece already. */
 static void combine_groups(const struct program *program, const struct tally *tally,
                            int64_t first_group, uint64_t *results) {
+  const uint64_t *words = (const uint64_t *)tally->copy.bytes;
   if (!results[0])
-    memcpy(results, tally->words, ACC_RESULT_HEADER * sizeof *results);
+    memcpy(results, words, ACC_RESULT_HEADER * sizeof *results);
   int64_t count = program->reduction_count;
   uint64_t *totals = results + ACC_RESULT_HEADER;
   for (int64_t r = 0; r < count; r++)
     for (int64_t group = first_group; group < tally->groups; group++)
       totals[r] = reduce(program->reductions[r].reducer, program->reductions[r].type, totals[r],
-                         tally->words[ACC_RESULT_HEADER + group * count + r]);
+                         words[ACC_RESULT_HEADER + group * count + r]);
 }
 
 void dispatch_collect(struct device *device, struct dispatcher *dispatcher, const struct call *call,
@@ -173,11 +193,13 @@ void dispatch_collect(struct device *device, struct dispatcher *dispatcher, cons
     device_check(device,
                  clEnqueueReadBuffer(device->queue, tallies[piece].buffer, piece + 1 == piece_count,
                                      0, result_words(program, &tallies[piece]) * sizeof *results,
-                                     tallies[piece].words, 0, NULL, NULL),
+                                     tallies[piece].copy.bytes, 0, NULL, NULL),
                  "finish a kernel");
   if (device->failed)
     return;
-  memcpy(results, tallies->words, (ACC_RESULT_HEADER + program->reduction_count) * sizeof *results);
+  device->is_busy = false;
+  memcpy(results, tallies->copy.bytes,
+         (ACC_RESULT_HEADER + program->reduction_count) * sizeof *results);
   for (int piece = 0; piece < piece_count; piece++)
     combine_groups(program, &tallies[piece], piece == 0, results);
   parts_collect(device, program, call->sizes, tallies->items, dispatcher->part_buffers,

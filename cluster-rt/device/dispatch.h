@@ -3,13 +3,13 @@
 #define ACCCLUSTER_DEVICE_DISPATCH_H
 
 #include "device/parts.h"
+#include "device/staging.h"
 #include "device/store.h"
 
 /* One piece's results. */
 struct tally {
   cl_mem buffer;
-  uint64_t *words; /* the host's copy */
-  size_t capacity;
+  struct staging copy;   /* as long as the buffer */
   int64_t groups, items; /* of its latest launch */
 };
 
@@ -29,6 +29,7 @@ struct argument {
 
 struct call {
   struct program *program;
+  struct version version;
   bool overlap;
   int64_t ordered; /* a bit for each loop that every work-item runs whole */
   const struct acc_bounds *bounds;

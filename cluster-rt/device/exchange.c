@@ -26,17 +26,30 @@ static int64_t read_berths(struct exchange *exchange, struct reader *plan,
 
 static void copy_berths(struct exchange *exchange, enum direction direction) {
   struct staging *staging = &exchange->stagings[exchange->turn];
-  bool copies = false;
   for (size_t i = 0; i < exchange->berth_count; i++) {
     const struct berth *berth = &exchange->berths[i];
     if (berth->is_outgoing != (direction == FROM_DEVICE))
       continue;
-    store_copy_later(exchange->device, berth->store, direction, &berth->bytes,
+    store_copy_later(exchange->device, &staging->copies, berth->store, direction, &berth->bytes,
                      staging->bytes + berth->offset);
-    copies = true;
   }
-  if (copies)
-    staging_mark(exchange->device, staging);
+  if (staging->copies.last)
+    clFlush(exchange->device->halo_queue);
+}
+
+/* Earlier kernels write what goes out, and read what is about to be replaced. */
+static void follow_kernels(struct device *device, struct chain *copies) {
+  if (device->failed || !device->is_busy)
+    return;
+  device_check(device, clEnqueueMarkerWithWaitList(device->queue, 0, NULL, &copies->last),
+               "copy a halo");
+  clFlush(device->queue);
+}
+
+static void precede_kernels(struct device *device, const struct chain *copies) {
+  if (copies->last && device->halo_queue != device->queue)
+    device_check(device, clEnqueueBarrierWithWaitList(device->queue, 1, &copies->last, NULL),
+                 "copy a halo");
 }
 
 void exchange_start(struct exchange *exchange, struct reader *plan, struct store *const *stores) {
@@ -47,6 +60,7 @@ void exchange_start(struct exchange *exchange, struct reader *plan, struct store
     return;
   exchange->turn = !exchange->turn;
   staging_reserve(exchange->device, &exchange->stagings[exchange->turn], bytes);
+  follow_kernels(exchange->device, &exchange->stagings[exchange->turn].copies);
   copy_berths(exchange, FROM_DEVICE);
 }
 
@@ -78,5 +92,6 @@ void exchange_finish(struct exchange *exchange) {
     hop = run_round(exchange, hop);
   journal_note(&exchange->device->journal, ACTIVITY_EXCHANGE, since);
   copy_berths(exchange, TO_DEVICE);
+  precede_kernels(exchange->device, &staging->copies);
   staging_trim(exchange->device, staging);
 }

@@ -40,6 +40,7 @@ static void open_device(struct executor *executor, struct reader *reader,
   choice.number = reader_word(reader);
   choice.style = reader_word(reader);
   executor->device.journal.detail = reader_word(reader);
+  choice.keeps_tiles = reader_word(reader);
   device_open(&executor->device, choice, report);
 }
 

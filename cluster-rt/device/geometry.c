@@ -9,6 +9,7 @@ enum {
   WIDEST_2D_GROUP = 128,    /* 128x2 reuses a stencil's rows and still reads whole lines */
   DEEPEST_GROUP = 64,       /* CUDA's limit along the third axis */
   MAX_OUTER_GROUPS = 65535, /* CUDA's limit along the second and third axes */
+  FEWEST_TILES_PER_GPU_UNIT = 384,
   PRIVATE_BYTES_PER_GROUP = 256 << 10,
 };
 
@@ -24,7 +25,7 @@ static int64_t item_limit(const struct workload *workload) {
 /* One work-item runs a contiguous block as an ordinary loop, which the CPU's compiler vectorises.
  * The local size never changes, because PoCL compiles again for each new one. */
 static struct geometry for_cpu(const struct workload *workload, const struct processor *processor) {
-  struct geometry geometry = {ACC_SCHEDULE_BLOCK, {1, 1, 1}, {1, 1, 1}, 1, 1};
+  struct geometry geometry = {ACC_SCHEDULE_BLOCK, {1, 1, 1}, {1, 1, 1}, 1, 1, 1};
   int64_t wanted = smaller(processor->compute_units * ITEMS_PER_CPU_CORE, item_limit(workload));
   for (int axis = AXES - 1; axis >= 0; axis--) {
     int64_t items = smaller(shared_count(workload, axis), larger(1, wanted / geometry.group_count));
@@ -52,8 +53,9 @@ static int64_t gpu_group_size(const struct workload *workload, const struct proc
 }
 
 /* The size is the same for any counts, so a reduction's kernel is built once. */
-static void shape_group(size_t local[AXES], const int64_t counts[AXES], int64_t size) {
-  int64_t width = covering_power(counts[0], smaller(size, WIDEST_2D_GROUP));
+static void shape_group(size_t local[AXES], const int64_t counts[AXES], int64_t size,
+                        int64_t widest) {
+  int64_t width = covering_power(counts[0], smaller(size, widest));
   int64_t height = covering_power(counts[1], size / width);
   int64_t depth = covering_power(counts[2], smaller(size / width / height, DEEPEST_GROUP));
   local[0] = size / height / depth;
@@ -70,13 +72,16 @@ static void shape_ordered_group(size_t local[AXES], const struct workload *workl
   }
 }
 
-static struct geometry for_gpu(const struct workload *workload, const struct processor *processor) {
+static struct geometry for_gpu(const struct workload *workload, struct acc_tile tile,
+                               const struct processor *processor) {
   struct geometry geometry = {.group_count = 1};
   bool has_order = workload->ordered[0] || workload->ordered[1] || workload->ordered[2];
   if (has_order)
     shape_ordered_group(geometry.local, workload, gpu_group_size(workload, processor));
   else
-    shape_group(geometry.local, workload->counts, gpu_group_size(workload, processor));
+    shape_group(geometry.local, workload->counts, gpu_group_size(workload, processor),
+                tile.x > 1 ? WARP : WIDEST_2D_GROUP);
+  geometry.tile_spacing = tile.x > 1 ? smaller(WARP, (int64_t)geometry.local[0]) : 1;
   geometry.group_size = (int64_t)(geometry.local[0] * geometry.local[1] * geometry.local[2]);
   int64_t groups[AXES];
   for (int axis = 0; axis < AXES; axis++)
@@ -96,7 +101,33 @@ static struct geometry for_gpu(const struct workload *workload, const struct pro
   return geometry;
 }
 
-struct geometry geometry_choose(const struct workload *workload,
+/* The same workload with a work-item's tile as its unit. A GPU's warp interleaves its tiles. */
+static struct workload in_tiles(struct workload workload, struct acc_tile tile,
                                 const struct processor *processor) {
-  return processor->is_gpu ? for_gpu(workload, processor) : for_cpu(workload, processor);
+  int64_t lanes = processor->is_gpu && tile.x > 1 ? WARP : 1;
+  workload.counts[0] = divide_up(workload.counts[0], tile.x * lanes) * lanes;
+  workload.counts[1] = divide_up(workload.counts[1], tile.y);
+  return workload;
+}
+
+struct acc_tile geometry_fit_tile(struct acc_tile tile, const struct workload *workload,
+                                  const struct processor *processor) {
+  if (processor->keeps_tiles)
+    return tile;
+  while (tile.x > 1 && tile.x * (processor->is_gpu ? WARP : 1) > shared_count(workload, 0))
+    tile.x /= 2;
+  while (tile.y > shared_count(workload, 1))
+    tile.y /= 2;
+  wide iterations =
+      (wide)shared_count(workload, 0) * shared_count(workload, 1) * shared_count(workload, 2);
+  wide fewest = processor->compute_units * (processor->is_gpu ? FEWEST_TILES_PER_GPU_UNIT : 1);
+  while (tile.x * tile.y > 1 && iterations < fewest * tile.x * tile.y)
+    *(tile.x > tile.y ? &tile.x : &tile.y) /= 2;
+  return tile;
+}
+
+struct geometry geometry_choose(const struct workload *workload, struct acc_tile tile,
+                                const struct processor *processor) {
+  struct workload tiles = in_tiles(*workload, tile, processor);
+  return processor->is_gpu ? for_gpu(&tiles, tile, processor) : for_cpu(&tiles, processor);
 }

@@ -93,7 +93,7 @@ double probe_kernel(struct device *device) {
   if (!buffer)
     return 0;
   struct program program = {.source = source};
-  const struct variant *variant = program_variant(device, &program, &(struct variant_key){0});
+  const struct variant *variant = program_variant(device, &program, &(struct variant_key){0}, NULL);
   double rate = 0;
   if (variant && device_check(device, clSetKernelArg(variant->kernel, 0, sizeof(cl_mem), &buffer),
                               "time a kernel"))

@@ -4,10 +4,11 @@
 #include "support/memory.h"
 
 #include <assert.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { OPTION_BYTES = 256 + 24 * MAX_ARRAYS };
+enum { OPTION_BYTES = 256 + 24 * MAX_ARRAYS + 40 * ACC_MAX_SIZES };
 
 struct program program_read(struct reader *reader) {
   struct program program = {0};
@@ -15,6 +16,8 @@ struct program program_read(struct reader *reader) {
   program.source = duplicate_text(reader_text(reader));
   program.source_for_overlap = duplicate_text(reader_text(reader));
   program.private_bytes = reader_word(reader);
+  program.gpu_tile = *(const struct acc_tile *)reader_bytes(reader, sizeof program.gpu_tile);
+  program.cpu_tile = *(const struct acc_tile *)reader_bytes(reader, sizeof program.cpu_tile);
   program.array_count = reader_word(reader);
   program.scalar_count = reader_word(reader);
   program.loop_count = reader_word(reader);
@@ -37,13 +40,21 @@ struct program program_read(struct reader *reader) {
 }
 
 static void write_options(char options[OPTION_BYTES], const struct device *device,
-                          const struct variant_key *key) {
+                          const struct variant_key *key, const uint64_t *scalars) {
   size_t used = snprintf(options, OPTION_BYTES, "-cl-std=CL1.2 -w%s -DACC_SCHEDULE=%d",
                          device->rounds_correctly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
                          (int)key->schedule);
   if (key->group_size)
     used +=
         snprintf(options + used, OPTION_BYTES - used, " -DACC_GROUP_SIZE=%d", (int)key->group_size);
+  if (key->tile.x)
+    used += snprintf(options + used, OPTION_BYTES - used,
+                     " -DACC_TILE_X=%d -DACC_TILE_Y=%d -DACC_TILE_SPACING=%d", (int)key->tile.x,
+                     (int)key->tile.y, (int)key->tile_spacing);
+  for (int n = 0; n < ACC_MAX_SIZES; n++)
+    if (key->version.sizes >> n & 1)
+      used += snprintf(options + used, OPTION_BYTES - used, " -DACC_SCALAR_%d=%" PRIu64 "ul", n,
+                       scalars[n]);
   for (int array = 0; array < MAX_ARRAYS; array++)
     if (key->pitched[array / 64] >> array % 64 & 1)
       used += snprintf(options + used, OPTION_BYTES - used, " -DACC_PITCHED_%d=1", array);
@@ -89,13 +100,13 @@ static cl_kernel build_keeping_signals(struct device *device, const char *source
 }
 
 const struct variant *program_variant(struct device *device, struct program *program,
-                                      const struct variant_key *key) {
+                                      const struct variant_key *key, const uint64_t *scalars) {
   for (size_t i = 0; i < program->variant_count; i++)
     if (memcmp(&program->variants[i].key, key, sizeof *key) == 0)
       return &program->variants[i];
 
   char options[OPTION_BYTES];
-  write_options(options, device, key);
+  write_options(options, device, key, scalars);
   int64_t since = journal_now(&device->journal);
   cl_kernel kernel = build_keeping_signals(
       device, key->overlap ? program->source_for_overlap : program->source, options);

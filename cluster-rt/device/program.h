@@ -11,6 +11,9 @@ struct variant_key {
   int64_t overlap;    /* whether a written array may overlap another */
   int64_t schedule;   /* enum acc_schedule */
   int64_t group_size; /* 0 without reductions */
+  struct version version;
+  struct acc_tile tile; /* {0} for none */
+  int64_t tile_spacing;
   uint64_t pitched[(MAX_ARRAYS + 63) / 64];
 };
 
@@ -32,6 +35,8 @@ struct program {
   char *place, *source, *source_for_overlap;
   int64_t private_bytes, array_count, scalar_count, loop_count, reduction_count;
   int64_t axes[ACC_MAX_LOOPS];
+  struct acc_tile gpu_tile, cpu_tile;
+  struct acc_tile tiles[MOST_VERSIONS]; /* fitted to each version's first run; {0} until then */
   struct reduction *reductions;
   struct array_role *arrays;
   bool has_parts; /* some array has PART_FLAGS */
@@ -43,8 +48,8 @@ struct program {
 struct program program_read(struct reader *reader);
 
 /* Builds it if it is new, which blocks. Null if the device has failed. Valid until the next call.
- */
+ * `scalars` has those that the key's version builds in. */
 const struct variant *program_variant(struct device *device, struct program *program,
-                                      const struct variant_key *key);
+                                      const struct variant_key *key, const uint64_t *scalars);
 
 #endif

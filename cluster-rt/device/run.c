@@ -19,6 +19,8 @@ struct progress {
 static struct progress read_share(struct run *run) {
   const struct program *program = run->program;
   struct progress share = {.call.program = run->program};
+  share.call.version =
+      *(const struct version *)reader_bytes(&run->operands, sizeof(struct version));
   share.call.scalars = reader_bytes(&run->operands, program->scalar_count * sizeof(uint64_t));
   if (program->has_parts)
     share.call.sizes = reader_bytes(&run->operands, program->array_count * sizeof(int64_t));

@@ -9,29 +9,19 @@
  * redistribution does not. */
 enum { LEAST_PINNED_BYTES = 256 << 10, MOST_PINNED_BYTES = 128 << 20 };
 
-void staging_mark(struct device *device, struct staging *staging) {
-  if (!device->queue)
-    return;
-  if (staging->busy)
-    clReleaseEvent(staging->busy);
-  staging->busy = NULL;
-  device_check(device, clEnqueueMarkerWithWaitList(device->queue, 0, NULL, &staging->busy),
-               "copy a halo");
-  clFlush(device->queue);
-}
-
 void staging_wait(struct device *device, struct staging *staging) {
-  if (!staging->busy)
+  cl_event *last = &staging->copies.last;
+  if (!*last)
     return;
-  device_check(device, clWaitForEvents(1, &staging->busy), "copy a halo");
-  clReleaseEvent(staging->busy);
-  staging->busy = NULL;
+  device_check(device, clWaitForEvents(1, last), "copy a halo");
+  clReleaseEvent(*last);
+  *last = NULL;
 }
 
 static void release(struct device *device, struct staging *staging) {
   staging_wait(device, staging);
   if (staging->pinned) {
-    clEnqueueUnmapMemObject(device->queue, staging->pinned, staging->bytes, 0, NULL, NULL);
+    clEnqueueUnmapMemObject(device->halo_queue, staging->pinned, staging->bytes, 0, NULL, NULL);
     clReleaseMemObject(staging->pinned);
   } else {
     free(staging->bytes);
@@ -45,10 +35,10 @@ static void pin(struct device *device, struct staging *staging, int64_t bytes) {
       clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL);
   if (!buffer)
     return;
-  char *mapped = clEnqueueMapBuffer(device->queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                    bytes, 0, NULL, NULL, NULL);
+  char *mapped = clEnqueueMapBuffer(device->halo_queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                    0, bytes, 0, NULL, NULL, NULL);
   if (mapped)
-    *staging = (struct staging){mapped, bytes, buffer, NULL};
+    *staging = (struct staging){mapped, bytes, buffer, {NULL}};
   else
     clReleaseMemObject(buffer);
 }

@@ -3,23 +3,20 @@
 #ifndef ACCCLUSTER_DEVICE_STAGING_H
 #define ACCCLUSTER_DEVICE_STAGING_H
 
-#include "device/device.h"
+#include "device/copier.h"
 
 /* {0} is empty. */
 struct staging {
   char *bytes;
   int64_t capacity;
-  cl_mem pinned; /* null if the memory is ordinary */
-  cl_event busy; /* the last copy that uses it, or null */
+  cl_mem pinned;       /* null if the memory is ordinary */
+  struct chain copies; /* that use it */
 };
 
 /* Waits for its copies, and makes room. The room is there even if the device has failed. */
 void staging_reserve(struct device *device, struct staging *staging, int64_t bytes);
 
-/* Notes that the copies enqueued so far use it, and starts them. */
-void staging_mark(struct device *device, struct staging *staging);
-
-/* Blocks until those copies are done, but not for what was enqueued after them. */
+/* Blocks until its copies are done, but not for what was enqueued after them. */
 void staging_wait(struct device *device, struct staging *staging);
 
 /* Gives back the memory if it is too much to keep, which blocks. */

@@ -64,9 +64,10 @@ static void copy_waiting(struct device *device, struct store *store, enum direct
     memcpy(packed, store->waiting + offset, bytes);
 }
 
-static struct copier start_copy(struct device *device, struct store *store,
+static struct copier start_copy(struct device *device, struct chain *chain, struct store *store,
                                 enum direction direction, const struct ranges *set, char *packed) {
-  struct copier copier = {.device = device, .buffer = store->buffer, .direction = direction};
+  struct copier copier = {
+      .device = device, .chain = chain, .buffer = store->buffer, .direction = direction};
   for (size_t i = 0; i < set->count && !device->failed; i++)
     for (struct range rest = set->items[i]; !range_is_empty(rest);) {
       struct stretch stretch = window_stretch(store->window, rest);
@@ -82,13 +83,13 @@ static struct copier start_copy(struct device *device, struct store *store,
 
 void store_copy(struct device *device, struct store *store, enum direction direction,
                 const struct ranges *set, char *packed) {
-  struct copier copier = start_copy(device, store, direction, set, packed);
+  struct copier copier = start_copy(device, NULL, store, direction, set, packed);
   copier_finish(&copier);
 }
 
-void store_copy_later(struct device *device, struct store *store, enum direction direction,
-                      const struct ranges *set, char *packed) {
-  struct copier copier = start_copy(device, store, direction, set, packed);
+void store_copy_later(struct device *device, struct chain *chain, struct store *store,
+                      enum direction direction, const struct ranges *set, char *packed) {
+  struct copier copier = start_copy(device, chain, store, direction, set, packed);
   copier_flush(&copier);
 }
 
@@ -124,6 +125,7 @@ static bool create_buffer(struct device *device, struct store *store, struct win
   /* An atomic operation on a byte works on the aligned word around it. */
   store->buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE,
                                  round_up(window_bytes(window), WINDOW_ALIGNMENT), NULL, &status);
+  device->is_busy = true;
   /* Drivers allocate lazily. Forcing it now lets a failure name the array. */
   if (status == CL_SUCCESS)
     status = clEnqueueMigrateMemObjects(device->queue, 1, &store->buffer,

@@ -20,9 +20,9 @@ void store_free(struct store *store);
 void store_copy(struct device *device, struct store *store, enum direction direction,
                 const struct ranges *set, char *packed);
 
-/* Likewise, but `packed` is in use until the device's queue has got this far. */
-void store_copy_later(struct device *device, struct store *store, enum direction direction,
-                      const struct ranges *set, char *packed);
+/* Likewise, but `packed` is in use until the chain's last copy is done. */
+void store_copy_later(struct device *device, struct chain *chain, struct store *store,
+                      enum direction direction, const struct ranges *set, char *packed);
 
 /* Changes the window, keeping the bytes in move.held. The old buffer goes before the new one
  * comes, so the device never holds the array twice. */

@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "plan/fit.h"
+#include "plan/footprint.h"
 #include "plan/schedule.h"
 #include "support/memory.h"
 
@@ -168,6 +169,7 @@ struct plan *plan_make(struct layout_pool *pool, const struct launch *launch, in
                         .shares = split.shares,
                         .involved = allocate(rank_count, sizeof *plan->involved),
                         .verdict = explain(launch, split.verdict, plan->ordering),
+                        .work = footprint_work(launch->kernel, launch->bounds, launch->scalars),
                         .merges = split.merges,
                         .merge_count = split.merge_count,
                         .slot_count = launch->slot_count,

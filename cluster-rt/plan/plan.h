@@ -14,6 +14,7 @@ struct plan {
   struct share *interiors;  /* one a rank: a part of its share that awaits no transfer, or none */
   bool *involved;           /* one a rank: it has a share, or something to send */
   struct verdict verdict;
+  double work;                /* the launch's memory accesses, roughly */
   struct transfer *transfers; /* by round */
   size_t transfer_count;
   struct transfer_index index;

@@ -54,6 +54,16 @@ static bool parse_size(const struct variable *variable, const char *text, void *
          !__builtin_mul_overflow(*bytes, (int64_t)1 << (10 * (unit - units + 1)), bytes);
 }
 
+static bool is_tile_side(int64_t side) { return 0 < side && side <= 32 && !(side & (side - 1)); }
+
+static bool parse_tile(const struct variable *variable, const char *text, void *field) {
+  struct acc_tile *tile = field;
+  const char *rest = read_digits(text, &tile->x);
+  return rest && tolower((unsigned char)*rest) == 'x' &&
+         parse_number(variable, rest + 1, &tile->y) && is_tile_side(tile->x) &&
+         is_tile_side(tile->y);
+}
+
 static bool parse_text(const struct variable *variable, const char *text, void *field) {
   (void)variable;
   *(const char **)field = text;
@@ -104,8 +114,12 @@ static const struct variable variables[] = {
     {"ACCCLUSTER_PRINT_BUFFER", FIELD(print_buffer), parse_size,
      .expected = "a size in bytes, or with K, M, G or T, such as 64M"},
     {"ACCCLUSTER_SCHEDULE", FIELD(schedule), parse_choice, .choices = {"auto", "cpu", "gpu"}},
+    {"ACCCLUSTER_SPECIALISE", FIELD(specialise), parse_choice,
+     .choices = {"auto", "always", "never"}},
     {"ACCCLUSTER_SPLIT", FIELD(split), parse_choice, .choices = {"auto", "always", "never"}},
     {"ACCCLUSTER_STATS", FIELD(stats), parse_text, .expected = "a path, or - for a table"},
+    {"ACCCLUSTER_TILE", FIELD(tile), parse_tile,
+     .expected = "two powers of two up to 32, such as 1x4"},
     {"ACCCLUSTER_TRACE", FIELD(trace), parse_text, .expected = "a path"},
     {"ACCCLUSTER_WEIGHTS", FIELD(weights), parse_weights,
      .expected = "auto, or a positive number for each rank, such as 2,1,1"},

@@ -2,6 +2,8 @@
 #ifndef ACCCLUSTER_SUPPORT_SETTINGS_H
 #define ACCCLUSTER_SUPPORT_SETTINGS_H
 
+#include "acccluster/abi.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -16,6 +18,7 @@ enum device_type {
   DEVICE_HOST,
 };
 enum split_mode { SPLIT_AUTO, SPLIT_ALWAYS, SPLIT_NEVER };
+enum specialise_mode { SPECIALISE_AUTO, SPECIALISE_ALWAYS, SPECIALISE_NEVER };
 enum schedule_style { STYLE_AUTO, STYLE_CPU, STYLE_GPU };
 
 struct settings {
@@ -23,6 +26,8 @@ struct settings {
   int64_t device_number; /* negative: a node's ranks take the devices in turn */
   int64_t device_memory; /* bytes a rank; 0: all that the device has */
   int64_t schedule;      /* enum schedule_style */
+  int64_t specialise;    /* enum specialise_mode */
+  struct acc_tile tile;  /* {0}: each kernel's own */
   int64_t split;         /* enum split_mode */
   int64_t print_buffer;  /* bytes for what one launch prints */
   /* These point into the environment, or are null. */

@@ -296,6 +296,22 @@ struct acc_format {
   int64_t argument_count;
 };
 
+enum acc_tile_axis { ACC_TILE_ALONG_X = 1, ACC_TILE_ALONG_Y = 2 }; /* axes 0 and 1 */
+
+/* The iterations that a work-item runs in lockstep, along axes 0 and 1. Both are powers of two. */
+struct acc_tile {
+  int64_t x, y;
+};
+
+enum { ACC_MAX_SIZES = 64 };
+
+/* How the runtime may specialise `source`, but not `source_for_overlap`. */
+struct acc_specialties {
+  uint64_t sizes;    /* a bit for each scalar that the driver would do better to know */
+  int64_t tile_axes; /* of enum acc_tile_axis: where a tile may be longer than 1 */
+  struct acc_tile gpu_tile, cpu_tile; /* the best, if there are iterations enough */
+};
+
 /* The source defines
  *
  *   kernel void acc_main(acc_words words, global ulong *results, global char *array0, ...)
@@ -320,11 +336,14 @@ struct acc_format {
  * The runtime defines these macros when it builds the source:
  *   ACC_PITCHED_<n>  if array n's window has a pitch
  *   ACC_SCHEDULE     one of enum acc_schedule
- *   ACC_GROUP_SIZE   for a kernel with reductions: the work-items in a group, a power of two */
+ *   ACC_GROUP_SIZE   for a kernel with reductions: the work-items in a group, a power of two
+ *   ACC_SCALAR_<n>   if scalar n is built in: its word
+ *   ACC_TILE_X, ACC_TILE_Y, ACC_TILE_SPACING  if there is a tile. Its iterations along axis 0 are
+ *                    that far apart, and so many neighbouring work-items interleave theirs */
 enum { ACC_WORDS_PER_LOOP = 3, ACC_WORDS_PER_ARRAY = 4, ACC_RESULT_HEADER = 4 };
 
 enum acc_schedule {
-  ACC_SCHEDULE_POINT,  /* one iteration a work-item; the ND-range covers every axis */
+  ACC_SCHEDULE_POINT,  /* one tile a work-item; the ND-range covers every axis */
   ACC_SCHEDULE_STRIDE, /* any ND-range; work-items step along each axis by its global size */
   ACC_SCHEDULE_BLOCK,  /* any ND-range; each work-item takes a contiguous block of each axis */
 };
@@ -351,6 +370,7 @@ struct acc_kernel {
   const struct acc_format *formats;
   int64_t load_count;
   const struct acc_load *loads;
+  struct acc_specialties specialties;
 };
 
 /* The loop's source index takes `count` values: first, first + step, and so on. A negative count

@@ -51,8 +51,9 @@ std::string combine(const KernelReduction &reduction, const std::string &a, cons
 
 class EntryPrinter {
 public:
-  EntryPrinter(const Kernel &kernel, const Function &iteration, raw_ostream &out)
-      : kernel(kernel), iteration(iteration), out(out) {}
+  EntryPrinter(const Kernel &kernel, const Function &iteration, const acc_specialties &specialties,
+               raw_ostream &out)
+      : kernel(kernel), iteration(iteration), specialties(specialties), out(out) {}
 
   void print() {
     out << "typedef struct { ulong at[" << kernel.wordCount() << "]; } acc_words;\n\n"
@@ -68,7 +69,13 @@ public:
       if (kernel.scalars[n].parameter)
         unpackScalar(n);
     for (auto [n, reduction] : enumerate(kernel.reductions))
-      out << formatv("  {0} {1} = {2};\n  local {0} parts{3}[ACC_GROUP_SIZE];\n",
+      out << formatv(R"(  {0} {1} = {2};
+  local {0} parts{3}[ACC_GROUP_SIZE];
+#ifdef ACC_TILED
+  struct {{ {0} value __attribute__((aligned(sizeof(ulong)))); } {1}_tile[ACC_TILE_Y][ACC_TILE_X];
+  ACC_Y ACC_X {1}_tile[y][x].value = {1};
+#endif
+)",
                      reducedType(reduction.type), nameOf(reduction.parameter),
                      identityOf(reduction.reducer, reduction.type), n);
     printLoops();
@@ -106,6 +113,10 @@ private:
     unsigned parameter = *kernel.scalars[n].parameter;
     Type *type = iteration.getArg(parameter)->getType();
     std::string value = word(scalarWord(n));
+    if (n < ACC_MAX_SIZES && specialties.sizes >> n & 1) {
+      out << formatv("#ifndef ACC_SCALAR_{0}\n#define ACC_SCALAR_{0} {1}\n#endif\n", n, value);
+      value = "ACC_SCALAR_" + std::to_string(n);
+    }
     if (type->isFloatingPointTy())
       value = (type->isFloatTy() ? "as_float((uint)" : "as_double(") + value + ")";
     out << "  " << spellType(type) << " " << nameOf(parameter) << " = " << value << ";\n";
@@ -131,46 +142,89 @@ private:
   }
 
   void printLoops() {
-    out << formatv(R"(#if ACC_SCHEDULE == {0}
-#define ACC_SHARE(k, end, axis, count) long k = get_global_id(axis), end = count
-#define ACC_EACH(k, end, axis, next) if (k < end)
+    out << formatv(R"(#define ACC_FIRST(axis, tile, spacing) \
+  (get_global_id(axis) / spacing * spacing * tile + get_global_id(axis) % spacing)
+#if ACC_SCHEDULE == {0}
+#define ACC_SHARE(k, end, axis, count, tile, spacing) long k = ACC_FIRST(axis, tile, spacing), end = count
+#define ACC_EACH(k, end, axis, tile, next) if (k < end)
 #elif ACC_SCHEDULE == {1}
-#define ACC_SHARE(k, end, axis, count) long k = get_global_id(axis), end = count
-#define ACC_EACH(k, end, axis, next) for (long by = get_global_size(axis); k < end; k += by, next)
+#define ACC_SHARE(k, end, axis, count, tile, spacing) long k = ACC_FIRST(axis, tile, spacing), end = count
+#define ACC_EACH(k, end, axis, tile, next) for (long by = get_global_size(axis) * tile; k < end; k += by, next)
 #else
-#define ACC_SHARE(k, end, axis, count) \
-  long end = ((count) + get_global_size(axis) - 1) / get_global_size(axis), k = get_global_id(axis) * end; \
+#define ACC_SHARE(k, end, axis, count, tile, spacing) \
+  long end = ((count) + get_global_size(axis) * tile - 1) / (get_global_size(axis) * tile) * tile; \
+  long k = get_global_id(axis) * end; \
   end = min(k + end, (long)(count))
-#define ACC_EACH(k, end, axis, next) for (const long by = 1; k < end; k++, next)
+#define ACC_EACH(k, end, axis, tile, next) for (const long by = tile; k < end; k += by, next)
 #endif
 )",
                    int{ACC_SCHEDULE_POINT}, int{ACC_SCHEDULE_STRIDE});
     SmallVector<int64_t, 3> axes = axisOrder();
     for (int64_t axis : axes)
       openAxis(axis);
-    out << "    acc_iteration(results";
-    for (auto [n, parameter] : enumerate(kernel.parameters)) {
-      out << (parameter.kind == Parameter::Accumulator ? ", (private char *)&" : ", ") << nameOf(n);
-      if (parameter.kind == Parameter::Array)
-        out << ", pitch" << parameter.number;
-    }
-    out << ");\n  " << std::string(axes.size(), '}') << "\n";
+    if (specialties.tile_axes)
+      printTileCalls();
+    out << "    acc_iteration(" << arguments("") << ");\n"
+        << (specialties.tile_axes ? "#endif\n" : "") << "  " << std::string(axes.size(), '}')
+        << "\n";
+  }
+
+  std::string arguments(StringRef accumulatorSuffix) const {
+    std::string text = "results";
+    for (auto [n, parameter] : enumerate(kernel.parameters))
+      if (parameter.kind == Parameter::Accumulator)
+        text += formatv(", (private char *)&{0}{1}", nameOf(n), accumulatorSuffix);
+      else if (parameter.kind == Parameter::Array)
+        text += formatv(", {0}, pitch{1}", nameOf(n), parameter.number);
+      else
+        text += ", " + nameOf(n);
+    return text;
+  }
+
+  // A whole tile has a call of its own, in which the driver sees what its iterations have in
+  // common. Interleaved work-items make the same choice.
+  void printTileCalls() {
+    SmallVector<size_t> rows = loopsOn(1);
+    std::string call =
+        formatv("acc_tile({0}, {1}, ACC_TILE_SPACING * (long){2}", arguments("_tile"),
+                rows.empty() ? "0" : stepOf(rows[0]), stepOf(loopsOn(0)[0]));
+    out << formatv(R"(#ifdef ACC_TILED
+    long rows = {0}, columns = end0 - k0;
+    if (rows >= ACC_TILE_Y && columns + k0 % ACC_TILE_SPACING >= ACC_TILE_X * ACC_TILE_SPACING) {{
+      {1}, ACC_TILE_Y, ACC_TILE_X);
+    } else {{
+      int y_count = min(rows, (long)ACC_TILE_Y);
+      int x_count = min((columns - 1) / ACC_TILE_SPACING + 1, (long)ACC_TILE_X);
+)",
+                   rows.empty() ? "1" : "end1 - k1", call);
+    for (const KernelReduction &reduction : kernel.reductions)
+      out << formatv("      {0} {1}_before[ACC_TILE_Y][ACC_TILE_X];\n"
+                     "      ACC_Y ACC_X {1}_before[y][x] = {1}_tile[y][x].value;\n",
+                     reducedType(reduction.type), nameOf(reduction.parameter));
+    out << "      " << call << ", y_count, x_count);\n";
+    for (const KernelReduction &reduction : kernel.reductions)
+      out << formatv("      ACC_Y ACC_X if (y >= y_count || x >= x_count)\n"
+                     "        {0}_tile[y][x].value = {0}_before[y][x];\n",
+                     nameOf(reduction.parameter));
+    out << "    }\n#else\n";
   }
 
   void openAxis(int64_t axis) {
+    static const char *const tiles[] = {"ACC_TILE_X", "ACC_TILE_Y", "1"};
     SmallVector<size_t> loops = loopsOn(axis);
     std::string position = "k" + std::to_string(axis);
-    out << formatv("  ACC_SHARE(k{0}, end{0}, {0}, {1});\n", axis,
-                   join(map_range(loops, countOf), " * "));
+    out << formatv("  ACC_SHARE(k{0}, end{0}, {0}, {1}, {2}, {3});\n", axis,
+                   join(map_range(loops, countOf), " * "), tiles[axis],
+                   axis ? "1" : "ACC_TILE_SPACING");
     // A driver vectorises best over an index that it sees counting, in a type that cannot wrap.
     if (loops.size() == 1) {
       printIndex(loops[0], position);
-      out << formatv("  ACC_EACH(k{0}, end{0}, {0}, {1} += ({2})(by * {3})) {{\n", axis,
-                     nameOf(kernel.loops[loops[0]].parameter), indexType(loops[0]),
+      out << formatv("  ACC_EACH(k{0}, end{0}, {0}, {1}, {2} += ({3})(by * {4})) {{\n", axis,
+                     tiles[axis], nameOf(kernel.loops[loops[0]].parameter), indexType(loops[0]),
                      stepOf(loops[0]));
       return;
     }
-    out << formatv("  ACC_EACH(k{0}, end{0}, {0}, 0) {{\n", axis);
+    out << formatv("  ACC_EACH(k{0}, end{0}, {0}, 1, 0) {{\n", axis);
     for (size_t n : reverse(loops)) {
       printIndex(n, n == loops[0] ? position : position + " % " + countOf(n));
       position += " / " + countOf(n);
@@ -178,8 +232,7 @@ private:
   }
 
   std::string indexType(size_t n) const {
-    Type *type = iteration.getArg(kernel.loops[n].parameter)->getType();
-    return kernel.loops[n].isSigned ? spellSignedType(type) : spellType(type);
+    return spellIndexType(kernel.loops[n], iteration.getArg(kernel.loops[n].parameter)->getType());
   }
 
   std::string stepOf(size_t n) const {
@@ -200,8 +253,12 @@ private:
            "get_local_size(1) * get_local_id(2));\n"
            "  size_t group = get_group_id(0) + get_num_groups(0) * (get_group_id(1) + "
            "get_num_groups(1) * get_group_id(2));\n";
-    for (auto [n, reduction] : enumerate(kernel.reductions))
-      out << formatv("  parts{0}[item] = {1};\n", n, nameOf(reduction.parameter));
+    for (auto [n, reduction] : enumerate(kernel.reductions)) {
+      std::string name = nameOf(reduction.parameter);
+      out << formatv(
+          "#ifdef ACC_TILED\n  ACC_Y ACC_X {1} = {2};\n#endif\n  parts{0}[item] = {1};\n", n, name,
+          combine(reduction, name, name + "_tile[y][x].value"));
+    }
     out << "#if ACC_GROUP_SIZE > 1\n  for (size_t others = ACC_GROUP_SIZE / 2; others > 0; others "
            "/= 2) {\n"
            "    barrier(CLK_LOCAL_MEM_FENCE);\n    if (item < others) {\n";
@@ -224,13 +281,15 @@ private:
 
   const Kernel &kernel;
   const Function &iteration;
+  const acc_specialties &specialties;
   raw_ostream &out;
 };
 
 } // namespace
 
-void printEntryPoint(const Kernel &kernel, const Function &iteration, raw_ostream &out) {
-  EntryPrinter(kernel, iteration, out).print();
+void printEntryPoint(const Kernel &kernel, const Function &iteration,
+                     const acc_specialties &specialties, raw_ostream &out) {
+  EntryPrinter(kernel, iteration, specialties, out).print();
 }
 
 } // namespace acccluster

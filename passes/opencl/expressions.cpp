@@ -9,8 +9,6 @@ using namespace llvm;
 namespace acccluster {
 
 std::string Expressions::name(Value *value, std::optional<unsigned> member) {
-  if (auto *parameter = dyn_cast<Argument>(value))
-    return spellParameter(kernel, parameter->getArgNo());
   if (auto *expression = dyn_cast<ConstantExpr>(value)) {
     if (isa<GEPOperator>(expression))
       return "(" + address(cast<GEPOperator>(expression)) + ")";
@@ -25,7 +23,18 @@ std::string Expressions::name(Value *value, std::optional<unsigned> member) {
   }
   if (isa<GlobalVariable>(value))
     return "((constant char *)" + variable(value) + ")";
+  return holder(value, member) + subscripts(value);
+}
+
+std::string Expressions::holder(const Value *value, std::optional<unsigned> member) {
+  if (const auto *parameter = dyn_cast<Argument>(value))
+    return spellParameter(kernel, parameter->getArgNo()) + along(value, "y", "x");
   return variable(value) + (member ? "_" + std::to_string(*member) : "");
+}
+
+std::string Expressions::along(const Value *value, StringRef y, StringRef x) const {
+  unsigned axes = variation ? variation->of(value) : 0;
+  return ((axes & ACC_TILE_ALONG_Y ? y : "") + (axes & ACC_TILE_ALONG_X ? x : "")).str();
 }
 
 std::string Expressions::variable(const Value *value) {

@@ -2,16 +2,23 @@
 #pragma once
 
 #include "opencl/spelling.h"
+#include "schedule/tiles.h"
 
 namespace acccluster {
 
 class Expressions {
 public:
-  explicit Expressions(Kernel &kernel) : kernel(kernel) {}
+  // With a variation, a value that differs within a tile is element [y][x] of an array.
+  Expressions(Kernel &kernel, const Variation *variation) : kernel(kernel), variation(variation) {}
 
   // A variable or a constant. `member` selects from a structure, whose members are variables.
   std::string name(llvm::Value *value, std::optional<unsigned> member = std::nullopt);
   std::string variable(const llvm::Value *value);
+  // The array or variable that holds all of a value's copies, and where the current one is.
+  std::string holder(const llvm::Value *value, std::optional<unsigned> member = std::nullopt);
+  std::string subscripts(const llvm::Value *value) const { return along(value, "[y]", "[x]"); }
+  // Those of the two texts whose axes the value varies along.
+  std::string along(const llvm::Value *value, llvm::StringRef y, llvm::StringRef x) const;
   // Reports what OpenCL C cannot express.
   std::string compute(llvm::Instruction *instruction,
                       std::optional<unsigned> member = std::nullopt);
@@ -32,6 +39,7 @@ private:
   std::string classTest(llvm::CallInst *call);
 
   Kernel &kernel;
+  const Variation *variation;
   llvm::DenseMap<const llvm::Value *, unsigned> numbers;
 };
 

@@ -1,4 +1,5 @@
 // Prints one iteration as a function: a variable for each value, a label for each block.
+// A tile is the same function, with an array for each value that its iterations do not share.
 #include "opencl/expressions.h"
 #include "opencl/source.h"
 
@@ -34,8 +35,9 @@ bool hasPrintableType(const Value *value) {
 
 class IterationPrinter {
 public:
-  IterationPrinter(Kernel &kernel, Function &function, raw_ostream &out)
-      : kernel(kernel), function(function), layout(function.getDataLayout()), e(kernel), out(out) {}
+  IterationPrinter(Kernel &kernel, Function &function, const Variation *variation, raw_ostream &out)
+      : kernel(kernel), function(function), layout(function.getDataLayout()), e(kernel, variation),
+        isTile(variation), out(out) {}
 
   void print() {
     for (Instruction &instruction : instructions(function))
@@ -45,6 +47,8 @@ public:
       return;
     printTables();
     printHeading();
+    for (Argument &parameter : function.args())
+      spread(parameter);
     for (Instruction &instruction : instructions(function))
       declare(instruction);
     for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
@@ -71,9 +75,13 @@ private:
       for (Value *operand : instruction.operands())
         findTables(operand, tables);
     for (Value *table : tables) {
+      // A tile shares the iteration's tables, which have the same numbers in both.
+      std::string name = e.variable(table);
+      if (isTile)
+        continue;
       Constant *contents = cast<GlobalVariable>(table)->getInitializer();
       uint64_t bytes = layout.getTypeAllocSize(contents->getType());
-      out << "constant uchar " << e.variable(table) << "[] __attribute__((aligned(16))) = {";
+      out << "constant uchar " << name << "[] __attribute__((aligned(16))) = {";
       for (uint64_t at = 0; at < std::max<uint64_t>(bytes, 1); at++) {
         auto *byte = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(
             contents, Type::getInt8Ty(function.getContext()), APInt(64, at), layout));
@@ -85,13 +93,38 @@ private:
 
   // Only the entry point says restrict. Here it would inline to an intrinsic that Oclgrind lacks.
   void printHeading() {
-    out << "static __attribute__((always_inline)) void acc_iteration(global ulong *results";
+    out << "static __attribute__((always_inline)) void " << (isTile ? "acc_tile" : "acc_iteration")
+        << "(global ulong *results";
     for (Argument &parameter : function.args()) {
-      out << ",\n    " << typeOf(&parameter, parameter.getType()) << e.name(&parameter);
+      out << ",\n    " << typeOf(&parameter, parameter.getType())
+          << spellParameter(kernel, parameter.getArgNo());
       if (std::optional<size_t> array = kernel.numberOf(&parameter, Parameter::Array))
         out << ", acc_pitch pitch" << *array;
     }
-    out << ") {\n";
+    out << (isTile ? ", long y_step, long x_step, int y_count, int x_count) {\n" : ") {\n");
+  }
+
+  std::string extents(const Value *value) const {
+    return e.along(value, "[ACC_TILE_Y]", "[ACC_TILE_X]");
+  }
+  std::string forEach(const Value *value) const { return e.along(value, "ACC_Y ", "ACC_X "); }
+
+  // Gives each iteration of a tile its index, or its own word to reduce into. Those past the counts
+  // repeat the first. In lockstep, they then store what it stores.
+  void spread(Argument &parameter) {
+    if (extents(&parameter).empty())
+      return;
+    Type *type = parameter.getType();
+    std::string first = spellParameter(kernel, parameter.getArgNo());
+    out << "  " << typeOf(&parameter, type) << e.holder(&parameter) << extents(&parameter) << ";\n";
+    std::optional<size_t> loop = kernel.numberOf(&parameter, Parameter::Index);
+    if (!loop)
+      return assign(&parameter, first + " + (y * ACC_TILE_X + x) * sizeof(ulong)");
+    std::string cast = "(" + spellIndexType(kernel.loops[*loop], type) + ")";
+    assign(&parameter,
+           cast + first + " + " + cast + "(" +
+               e.along(&parameter, "y < y_count ? y * y_step : 0", "x < x_count ? x * x_step : 0") +
+               ")");
   }
 
   std::string typeOf(Value *value, Type *type) const {
@@ -104,14 +137,24 @@ private:
           << std::max<uint64_t>(*array->getAllocationSize(layout), 1) << "] __attribute__((aligned("
           << array->getAlign().value() << ")));\n";
     for (auto [member, type] : variablesFor(instruction.getType())) {
-      out << "  " << typeOf(&instruction, type) << e.name(&instruction, member) << ";\n";
+      std::string declared = typeOf(&instruction, type) + e.holder(&instruction, member);
+      out << "  " << declared << extents(&instruction) << ";\n";
       if (isa<PHINode>(instruction))
-        out << "  " << typeOf(&instruction, type) << e.name(&instruction, member) << "_next;\n";
+        out << "  " << declared << "_next" << extents(&instruction) << ";\n";
     }
   }
 
-  void assign(Instruction *target, const std::string &value, Member member = std::nullopt) {
-    out << "  " << e.name(target, member) << " = " << value << ";\n";
+  void assign(Value *target, const std::string &value, Member member = std::nullopt) {
+    out << "  " << forEach(target) << e.name(target, member) << " = " << value << ";\n";
+  }
+
+  std::string nextOf(Instruction *phi, Member member) {
+    return e.holder(phi, member) + "_next" + e.subscripts(phi);
+  }
+
+  // Iterations in lockstep agree on a branch, so any of them can stand for all.
+  std::string condition(Value *value) {
+    return isa<Constant>(value) ? e.name(value) : e.holder(value) + e.along(value, "[0]", "[0]");
   }
 
   void statement(Instruction &instruction) {
@@ -133,7 +176,7 @@ private:
     else
       for (auto [member, type] : variablesFor(instruction.getType()))
         assign(&instruction,
-               isa<PHINode>(instruction) ? e.name(&instruction, member) + "_next"
+               isa<PHINode>(instruction) ? nextOf(&instruction, member)
                                          : e.compute(&instruction, member),
                member);
   }
@@ -179,7 +222,7 @@ private:
       lvalue = "*(" + space + " acc_" + (type->isIntegerTy(1) ? "uchar" : spellType(type)) +
                " *)(" + place + ")";
     if (store)
-      out << "  " << lvalue << " = " << e.name(store->getValueOperand()) << ";\n";
+      out << "  " << forEach(store) << lvalue << " = " << e.name(store->getValueOperand()) << ";\n";
     else
       assign(&instruction, lvalue);
   }
@@ -192,8 +235,8 @@ private:
       std::string byte = "(" + place + ")[" + std::to_string(i) + "]",
                   shift = std::to_string(8 * i);
       if (store)
-        out << "  " << byte << " = " << e.name(store->getValueOperand()) << " >> " << shift
-            << ";\n";
+        out << "  " << forEach(store) << byte << " = " << e.name(store->getValueOperand()) << " >> "
+            << shift << ";\n";
       parts.push_back(("(ulong)(uchar)" + Twine(byte) + " << " + shift).str());
     }
     if (!store)
@@ -235,8 +278,8 @@ private:
     std::string text;
     for (PHINode &phi : to->phis())
       for (auto [member, type] : variablesFor(phi.getType()))
-        text += e.name(&phi, member) +
-                "_next = " + e.name(phi.getIncomingValueForBlock(from), member) + "; ";
+        text += forEach(&phi) + nextOf(&phi, member) + " = " +
+                e.name(phi.getIncomingValueForBlock(from), member) + "; ";
     text += "goto " + e.name(to) + ";";
     return to->phis().empty() ? text : "{ " + text + " }";
   }
@@ -245,11 +288,11 @@ private:
     BasicBlock *from = instruction.getParent();
     if (auto *branch = dyn_cast<BranchInst>(&instruction)) {
       if (branch->isConditional())
-        out << "  if (" << e.name(branch->getCondition()) << ") "
+        out << "  if (" << condition(branch->getCondition()) << ") "
             << jump(from, branch->getSuccessor(0)) << "\n";
       out << "  " << jump(from, branch->getSuccessor(branch->getNumSuccessors() - 1)) << "\n";
     } else if (auto *choice = dyn_cast<SwitchInst>(&instruction)) {
-      out << "  switch ((ulong)" << e.name(choice->getCondition()) << ") {\n";
+      out << "  switch ((ulong)" << condition(choice->getCondition()) << ") {\n";
       for (const auto &option : choice->cases())
         out << "  case " << option.getCaseValue()->getZExtValue()
             << "ul: " << jump(from, option.getCaseSuccessor()) << "\n";
@@ -265,6 +308,7 @@ private:
   Function &function;
   const DataLayout &layout;
   Expressions e;
+  bool isTile;
   raw_ostream &out;
   int64_t lastLine = 0;
 };
@@ -272,7 +316,14 @@ private:
 } // namespace
 
 void printIteration(Kernel &kernel, Function &iteration, raw_ostream &out) {
-  IterationPrinter(kernel, iteration, out).print();
+  IterationPrinter(kernel, iteration, nullptr, out).print();
+}
+
+void printTile(Kernel &kernel, Function &iteration, raw_ostream &out) {
+  Variation variation(kernel, iteration);
+  out << "#ifdef ACC_TILED\n";
+  IterationPrinter(kernel, iteration, &variation, out).print();
+  out << "#endif\n\n";
 }
 
 } // namespace acccluster

@@ -24,6 +24,16 @@ typedef struct { ulong origin, reciprocal, gap; } acc_pitch;
 #define ACC_SKIP_GAPS(p, base, pitch) \
   ((p) - mul_hi((ulong)((p) - (base)) + pitch.origin, pitch.reciprocal) * pitch.gap)
 
+#ifdef ACC_TILE_X
+#define ACC_TILED
+#else
+#define ACC_TILE_X 1
+#define ACC_TILE_Y 1
+#define ACC_TILE_SPACING 1
+#endif
+#define ACC_X _Pragma("unroll") for (int x = 0; x < ACC_TILE_X; x++)
+#define ACC_Y _Pragma("unroll") for (int y = 0; y < ACC_TILE_Y; y++)
+
 )";
 
 constexpr char failure[] =
@@ -105,13 +115,16 @@ void printPrelude(const Kernel &kernel, const Function &iteration, raw_ostream &
     out << rows;
 }
 
-std::string printSource(Kernel &kernel, Function &iteration) {
+std::string printSource(Kernel &kernel, Function &iteration, const acc_specialties &specialties) {
   std::string source;
   raw_string_ostream out(source);
   printPrelude(kernel, iteration, out);
   printIteration(kernel, iteration, out);
-  if (!kernel.failed)
-    printEntryPoint(kernel, iteration, out);
+  if (kernel.failed)
+    return source;
+  if (specialties.tile_axes)
+    printTile(kernel, iteration, out);
+  printEntryPoint(kernel, iteration, specialties, out);
   return source;
 }
 

@@ -72,6 +72,10 @@ std::string spellConstant(const Constant *constant) {
   return digits + (containerBits(type) == 32 ? "u" : "ul");
 }
 
+std::string spellIndexType(const KernelLoop &loop, const Type *type) {
+  return loop.isSigned ? spellSignedType(type) : spellType(type);
+}
+
 std::string spellParameter(const Kernel &kernel, unsigned parameter) {
   std::string name;
   for (char c : StringRef(kernel.parameters[parameter].name).take_front(32))

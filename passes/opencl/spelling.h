@@ -13,6 +13,7 @@ llvm::StringRef spellSpace(Space space);
 std::string spellConstant(const llvm::Constant *constant);
 
 // The user's name, made safe and unique.
+std::string spellIndexType(const KernelLoop &loop, const llvm::Type *type);
 std::string spellParameter(const Kernel &kernel, unsigned parameter);
 
 unsigned containerBits(const llvm::Type *integer);

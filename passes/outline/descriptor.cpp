@@ -14,7 +14,8 @@ public:
   explicit DescriptorWriter(Kernel &kernel)
       : kernel(kernel), module(*kernel.launch->getModule()), b(kernel.launch) {}
 
-  Constant *write(StringRef source, StringRef sourceForOverlap, int64_t privateBytes) {
+  Constant *write(StringRef source, StringRef sourceForOverlap, int64_t privateBytes,
+                  const acc_specialties &specialties) {
     Constant *usual = text(source);
     Fields fields{text(kernel.file), word(kernel.line), usual,
                   source == sourceForOverlap ? usual : text(sourceForOverlap), word(privateBytes)};
@@ -45,6 +46,9 @@ public:
     list<acc_load>(fields, kernel.loads, [&](const acc_load &load) -> Fields {
       return {word(load.array), word(load.node), word(load.bytes), word(load.scalar)};
     });
+    fields.append({b.getInt64(specialties.sizes), word(specialties.tile_axes)});
+    for (acc_tile tile : {specialties.gpu_tile, specialties.cpu_tile})
+      fields.append({word(tile.x), word(tile.y)});
     assert(fields.size() * sizeof(int64_t) == sizeof(acc_kernel));
     return constant(ConstantStruct::getAnon(fields));
   }
@@ -101,7 +105,7 @@ Value *asWord(IRBuilder<> &b, Value *value) {
 } // namespace
 
 void emitLaunchCall(Kernel &kernel, StringRef source, StringRef sourceForOverlap,
-                    int64_t privateBytes) {
+                    int64_t privateBytes, const acc_specialties &specialties) {
   IRBuilder<> b(kernel.launch);
   SmallVector<Value *> arrays, scalars, results;
   for (const KernelArray &array : kernel.arrays)
@@ -111,7 +115,7 @@ void emitLaunchCall(Kernel &kernel, StringRef source, StringRef sourceForOverlap
   for (const KernelReduction &reduction : kernel.reductions)
     results.push_back(reduction.host);
   SmallVector<Value *> operands{
-      DescriptorWriter(kernel).write(source, sourceForOverlap, privateBytes),
+      DescriptorWriter(kernel).write(source, sourceForOverlap, privateBytes, specialties),
       kernel.launch->getArgOperand(marker::LaunchBounds), storeWords(b, arrays),
       storeWords(b, scalars), storeWords(b, results)};
   Value *queue = kernel.launch->getArgOperand(marker::LaunchQueue);

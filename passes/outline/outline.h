@@ -42,7 +42,7 @@ void lowerPrivateArrays(Kernel &kernel);
 // The last step, after analysis and printing: replaces the launch marker with a call of the
 // runtime.
 void emitLaunchCall(Kernel &kernel, llvm::StringRef source, llvm::StringRef sourceForOverlap,
-                    int64_t privateBytes);
+                    int64_t privateBytes, const acc_specialties &specialties);
 
 // For lowerLibraryCalls: each replaces the call and returns true, if it is one of its kind.
 bool lowerMathCall(llvm::CallInst *call, llvm::StringRef name);

@@ -4,6 +4,7 @@
 #include "opencl/source.h"
 #include "outline/defer.h"
 #include "schedule/schedule.h"
+#include "schedule/tiles.h"
 #include "simplify.h"
 
 using namespace llvm;
@@ -37,11 +38,12 @@ void outline(const Site &site, const Routines &routines, Kernel &kernel) {
 void print(Kernel &kernel, const PassOptions &options) {
   Function *forOverlap = scheduleVariant(kernel, /*disjoint=*/false);
   Function *usual = scheduleVariant(kernel, /*disjoint=*/true);
-  std::string sourceForOverlap = printSource(kernel, *forOverlap);
-  std::string source = printSource(kernel, *usual);
+  std::string sourceForOverlap = printSource(kernel, *forOverlap, {});
+  acc_specialties specialties = findSpecialties(kernel, *usual);
+  std::string source = printSource(kernel, *usual, specialties);
   if (options.dumpOpenCL && !kernel.failed)
     errs() << "// OpenCL C for " << kernel.file << ":" << kernel.line << "\n" << source;
-  emitLaunchCall(kernel, source, sourceForOverlap, privateBytesOf(*usual));
+  emitLaunchCall(kernel, source, sourceForOverlap, privateBytesOf(*usual), specialties);
   forOverlap->eraseFromParent();
   usual->eraseFromParent();
 }

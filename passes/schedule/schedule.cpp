@@ -45,6 +45,30 @@ static bool isRestrictSafe(const Kernel &kernel, Function &function) {
                                   }));
 }
 
+// Works on a local copy, so that a conditional update becomes a choice between values, not a
+// branch.
+static void localise(Argument &accumulator) {
+  Function &function = *accumulator.getParent();
+  Type *type = nullptr;
+  for (User *user : accumulator.users()) {
+    if (getLoadStorePointerOperand(user) != &accumulator ||
+        (type && type != getLoadStoreType(user)))
+      return;
+    type = getLoadStoreType(user);
+  }
+  if (!type)
+    return;
+  IRBuilder<> b(&function.getEntryBlock(), function.getEntryBlock().begin());
+  Value *copy = b.CreateAlloca(type);
+  accumulator.replaceAllUsesWith(copy);
+  b.CreateStore(b.CreateLoad(type, &accumulator), copy);
+  for (BasicBlock &block : function)
+    if (isa<ReturnInst>(block.getTerminator())) {
+      b.SetInsertPoint(block.getTerminator());
+      b.CreateStore(b.CreateLoad(type, copy), &accumulator);
+    }
+}
+
 Function *scheduleVariant(const Kernel &kernel, bool disjoint) {
   ValueToValueMapTy copies;
   Function *variant = CloneFunction(kernel.function, copies);
@@ -59,10 +83,13 @@ Function *scheduleVariant(const Kernel &kernel, bool disjoint) {
       end->eraseFromParent();
       ReturnInst::Create(block.getContext(), &block);
     }
+  for (const KernelReduction &reduction : kernel.reductions)
+    localise(*variant->getArg(reduction.parameter));
   expandAtomics(kernel, *variant);
   // Rotation lets LICM keep an element that a loop accumulates into in a register.
-  Analyses(*variant).run("early-cse<memssa>,loop-mssa(licm,loop-rotate,licm),early-cse<memssa>,"
-                         "instsimplify,simplifycfg,adce");
+  Analyses(*variant).run(
+      "sroa,early-cse<memssa>,loop-mssa(licm,loop-rotate,licm),early-cse<memssa>,"
+      "instsimplify,simplifycfg,adce");
   if (!isRestrictSafe(kernel, *variant))
     for (Argument &parameter : variant->args())
       parameter.removeAttr(Attribute::NoAlias);

@@ -8,8 +8,8 @@ It builds %t.serial with clang-22 and %t with acc-cc, at -O2 unless a flag says 
 %t with ACCCLUSTER_SPLIT=always on each rank count (by default 1, 2 and 3), without a launcher on
 one. Decimals must agree to a relative 1e-7, and all other text exactly.
 
-The last rank count runs once more under Oclgrind, with a GPU's schedules, and must give no report
-of a race, a bad access or a misused call. --no-oclgrind skips that, for a large problem.
+The last rank count runs once more under Oclgrind, with a GPU's schedules and tiles, and must give
+no report of a race, a bad access or a misused call. --no-oclgrind skips that, for a large problem.
 
 STATS lines in the source are claims about the statistics of every run, and STATS-N lines about the
 run on N ranks; stats.py gives their syntax. A run leaves its statistics in %t.N.json. The output of
@@ -77,7 +77,7 @@ def check_under_oclgrind(program: str, arguments: list[str], ranks: int, expecte
                         expected, OCL_ICD_VENDORS=OCLGRIND, OCLGRIND_DATA_RACES="1",
                         OCLGRIND_CHECK_API="1", OCLGRIND_BUILD_OPTIONS="-cl-opt-disable",
                         OCLGRIND_MAX_ERRORS="3", ACCCLUSTER_SCHEDULE="gpu",
-                        ACCCLUSTER_PRINT_BUFFER="256K")
+                        ACCCLUSTER_SPECIALISE="always", ACCCLUSTER_PRINT_BUFFER="256K")
     finally:
         if log.read_text():
             sys.exit(log.read_text()[:4000])

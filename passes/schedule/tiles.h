@@ -1,0 +1,28 @@
+// Register tiles: a work-item runs a few neighbouring iterations in lockstep, so that they share
+// what they have in common and their loads overlap. This is unroll-and-jam of the parallel loops.
+#pragma once
+
+#include "kernel.h"
+
+namespace acccluster {
+
+// Which of a tile's iterations differ in each value.
+class Variation {
+public:
+  Variation(const Kernel &kernel, const llvm::Function &iteration);
+
+  // A set of enum acc_tile_axis.
+  unsigned of(const llvm::Value *value) const { return axes.lookup(value); }
+
+  // The axes along which iterations take the same branches and write to different places.
+  unsigned lockstepAxes() const { return lockstep; }
+
+private:
+  llvm::DenseMap<const llvm::Value *, unsigned> axes;
+  unsigned lockstep = 0;
+};
+
+// What the runtime may specialise the iteration on, and the tiles that should suit it.
+acc_specialties findSpecialties(const Kernel &kernel, llvm::Function &iteration);
+
+} // namespace acccluster
