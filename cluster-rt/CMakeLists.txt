@@ -13,6 +13,7 @@ add_library(acccluster-core STATIC
   support/ranges.c support/reduce.c support/reserved.c support/settings.c support/window.c
   plan/cases.c
   plan/demand.c plan/dependence.c plan/equation.c plan/fit.c plan/footprint.c plan/form.c
+  plan/contest.c
   plan/directory.c plan/interior.c plan/layout.c plan/merge.c plan/ordering.c plan/plan.c
   plan/planner.c plan/schedule.c plan/shares.c plan/split.c plan/traffic.c
   data/specialise.c data/subarray.c data/table.c

@@ -35,6 +35,7 @@ void acccluster_v1_wait(const struct acc_site *site, int64_t count, const int64_
                         int64_t queue) {
   struct runtime *runtime = process_enter(site);
   process_charge(site);
+  process_count_as(CALL_WAIT);
   queue = queue_resolve(runtime, site, queue);
   if (count < 0)
     queues_wait(runtime, queue);
@@ -81,6 +82,8 @@ static void run(const struct acc_directive *directive,
   if (directive->flags & ACC_SKIP)
     return;
   struct work work = begin(directive);
+  if (action == region_end)
+    process_count_as(CALL_ATTENDANT);
   /* A region that began on the devices ends there, whatever is current by then. */
   if (work.on_device || action == region_end)
     action(work.runtime, directive);
@@ -153,6 +156,7 @@ void acccluster_v1_free_temporary(void *const *temporary) {
 
 uint64_t acccluster_v1_device_value(const struct acc_site *site, const void *host, int64_t bytes) {
   struct work work = process_begin(site, ACC_NO_QUEUE);
+  process_count_as(CALL_ATTENDANT);
   uint64_t value = 0;
   if (work.on_device)
     value = transfer_value(work.runtime, site, address_of(host), bytes);
@@ -166,6 +170,7 @@ void acccluster_v1_launch_async(const struct acc_kernel *kernel, const struct ac
                                 const struct acc_array_argument *arrays, const uint64_t *scalars,
                                 void *const *results, int64_t queue) {
   struct work work = process_begin(&kernel->site, queue);
+  process_count_as(CALL_LAUNCH);
   if (launch_kernel(work.runtime, kernel, bounds, &(struct arguments){arrays, scalars, results}))
     process_note_build();
   process_end(work);

@@ -17,6 +17,7 @@ static char *stats_path, *trace_path;
 
 /* The call that is being charged, if its file is not null. */
 static struct acc_site call_site;
+static enum call_kind call_kind;
 static struct costs costs_before;
 
 /* A forked child shares the job's connections and has none of its threads, so it must leave them
@@ -56,12 +57,15 @@ void process_charge(const struct acc_site *site) {
   if (!runtime.ledger.detail)
     return;
   call_site = *site;
+  call_kind = CALL_DIRECTIVE;
   costs_before = stats_costs(&runtime);
 }
 
+void process_count_as(enum call_kind kind) { call_kind = kind; }
+
 void process_leave(void) {
   if (call_site.file)
-    ledger_charge(&runtime.ledger, &call_site, costs_before, stats_costs(&runtime));
+    ledger_charge(&runtime.ledger, &call_site, call_kind, costs_before, stats_costs(&runtime));
   call_site.file = NULL;
   pthread_mutex_unlock(&lock);
 }

@@ -10,6 +10,8 @@ void process_leave(void);
 
 /* After entering: charges the site with what the call costs until it leaves. */
 void process_charge(const struct acc_site *site);
+/* The call that is being charged is a CALL_DIRECTIVE unless this says otherwise. */
+void process_count_as(enum call_kind kind);
 
 struct work {
   struct runtime *runtime;

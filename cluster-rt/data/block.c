@@ -11,34 +11,41 @@
 enum { EAGER_BYTES = 4096 };
 
 static _Noreturn void fail_for_memory(struct runtime *runtime, const struct acc_site *site,
-                                      const struct block *block, int rank, int64_t wanted) {
+                                      const struct block *block, int rank, int64_t wanted,
+                                      const char *not_split_because) {
   const struct rank *state = &runtime->ranks[rank];
   bool limited = state->device.memory_bytes == runtime->settings.device_memory;
+  if (runtime->planner.mode == SPLIT_NEVER)
+    not_split_because = "ACCCLUSTER_SPLIT is never";
+  char remedy[2 * REASON_BYTES] = "use more ranks";
+  if (not_split_because)
+    snprintf(remedy, sizeof remedy, "the work is not split among the ranks because %s; change that",
+             not_split_because);
   if (wanted > state->device.buffer_bytes && wanted <= state->device.memory_bytes)
     report_error(site,
                  "no device memory left for %s: rank %d needs %" PRId64 " bytes of it, and its "
-                 "device's largest buffer is %" PRId64 "; use more ranks",
-                 block->description, rank, wanted, state->device.buffer_bytes);
+                 "device's largest buffer is %" PRId64 "; %s",
+                 block->description, rank, wanted, state->device.buffer_bytes, remedy);
   else
     report_error(site,
                  "no device memory left for %s: rank %d needs %" PRId64 " bytes of it, and has "
-                 "%" PRId64 " of %" PRId64 " free; use more ranks, %s",
+                 "%" PRId64 " of %" PRId64 " free; %s, %s",
                  block->description, rank, wanted, state->device.memory_bytes - state->used_bytes,
-                 state->device.memory_bytes,
+                 state->device.memory_bytes, remedy,
                  limited ? "or raise ACCCLUSTER_DEVICE_MEMORY"
                          : "or keep less data present at once");
   runtime_abort(runtime);
 }
 
 void block_charge(struct runtime *runtime, const struct acc_site *site, const struct block *block,
-                  const struct layout *next) {
+                  const struct layout *next, const char *not_split_because) {
   for (int rank = 0; rank < next->rank_count; rank++) {
     struct rank *state = &runtime->ranks[rank];
     int64_t wanted = window_bytes(next->parts[rank].window);
     state->used_bytes -= window_bytes(block->layout->parts[rank].window);
     if (wanted > state->device.buffer_bytes ||
         state->used_bytes + wanted > state->device.memory_bytes)
-      fail_for_memory(runtime, site, block, rank, wanted);
+      fail_for_memory(runtime, site, block, rank, wanted, not_split_because);
     state->used_bytes += wanted;
     if (state->used_bytes > state->peak_bytes)
       state->peak_bytes = state->used_bytes;
@@ -50,7 +57,7 @@ static void allocate_now(struct runtime *runtime, const struct acc_site *site,
                          struct block *block) {
   struct layout *draft = layout_draft(block->layout);
   draft->parts[0].window = whole_window(draft);
-  block_charge(runtime, site, block, draft);
+  block_charge(runtime, site, block, draft, NULL);
   command_begin(&runtime->command, COMMAND_MOVE, 0, 0);
   command_put(&runtime->command, block->number);
   command_put_move(&runtime->command, draft->parts[0].window, (struct range){0});

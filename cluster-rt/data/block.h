@@ -54,9 +54,10 @@ struct block *block_create(struct runtime *runtime, const struct acc_site *site,
 void block_release(struct runtime *runtime, struct block *block);
 
 /* Counts the memory of the change from the block's windows to those of `next`, and ends the job if
- * a device has too little. Drivers may hand out memory that does not exist. */
+ * a device has too little. Drivers may hand out memory that does not exist. The message gives
+ * `not_split_because` unless that is null. */
 void block_charge(struct runtime *runtime, const struct acc_site *site, const struct block *block,
-                  const struct layout *next);
+                  const struct layout *next, const char *not_split_because);
 
 /* Each of these drops what is remembered of bytes that may change. */
 void block_forget_values(struct block *block, struct range changed);

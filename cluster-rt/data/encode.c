@@ -122,29 +122,36 @@ static void put_pieces(struct command *command, const struct launch *launch,
     }
 }
 
-/* A binomial tree whose subtrees are runs of the sequence, so later shares are merged later. */
-static void put_merge_tree(struct command *command, const struct plan *plan, int place) {
-  command_put(command, place ? plan->sequence[place & (place - 1)] : -1);
+/* A binomial tree whose subtrees are runs of the ranks, so later shares are merged later. */
+static void put_merge_tree(struct command *command, const struct contest *contest, int place) {
+  command_put(command, place ? contest->ranks[place & (place - 1)] : -1);
   size_t count = begin_count(command);
-  for (int step = 1; !(place & step) && place + step < plan->sequence_count; step *= 2) {
-    command_put(command, plan->sequence[place + step]);
+  for (int step = 1; !(place & step) && place + step < contest->rank_count; step *= 2) {
+    command_put(command, contest->ranks[place + step]);
     command->words[count]++;
   }
 }
 
+static void put_merge(struct command *command, const struct merge *merge, int place) {
+  bool is_blank = merge->blend.kind == BLEND_REDUCE && place;
+  command_put(command, merge->slot);
+  command_put_bytes(command, &merge->blend, sizeof merge->blend);
+  command_put_ranges(command, &merge->contest.bytes);
+  command_put_ranges(command, is_blank                             ? &merge->contest.bytes
+                              : merge->blend.kind == BLEND_CHANGES ? &merge->undefined
+                                                                   : &(struct ranges){0});
+  put_merge_tree(command, &merge->contest, place);
+}
+
 static void put_merges(struct command *command, const struct plan *plan, int rank) {
-  size_t count = plan->shares[rank].count ? plan->merge_count : 0;
-  command_put(command, (int64_t)count);
-  for (size_t i = 0; i < count; i++) {
-    const struct merge *merge = &plan->merges[i];
-    bool is_blank = merge->blend.kind == BLEND_REDUCE && plan->places[rank];
-    command_put(command, merge->slot);
-    command_put_bytes(command, &merge->blend, sizeof merge->blend);
-    command_put_ranges(command, &merge->bytes);
-    command_put_ranges(command, is_blank                             ? &merge->bytes
-                                : merge->blend.kind == BLEND_CHANGES ? &merge->undefined
-                                                                     : &(struct ranges){0});
-    put_merge_tree(command, plan, plan->places[rank]);
+  size_t count = begin_count(command);
+  for (size_t i = 0; i < plan->merges.count; i++) {
+    const struct merge *merge = &plan->merges.items[i];
+    for (int place = 0; place < merge->contest.rank_count; place++)
+      if (merge->contest.ranks[place] == rank) {
+        put_merge(command, merge, place);
+        command->words[count]++;
+      }
   }
 }
 

@@ -90,12 +90,22 @@ static _Noreturn void fail_too_late(struct runtime *runtime, const struct acc_si
   runtime_abort(runtime);
 }
 
-static void adopt_layouts(struct runtime *runtime, const struct acc_site *site,
+static void charge_windows(struct runtime *runtime, const struct acc_kernel *kernel,
+                           const struct bound_arrays *bound, const struct plan *plan) {
+  char reason[REASON_BYTES];
+  verdict_describe(plan->verdict, kernel, reason, sizeof reason);
+  bool is_unsplit = plan->verdict.obstacle && runtime->planner.rank_count > 1;
+  for (int slot = 0; slot < bound->slot_count; slot++)
+    block_charge(runtime, &kernel->site, bound->slots[slot].block, plan->after[slot],
+                 is_unsplit ? reason : NULL);
+}
+
+static void adopt_layouts(struct runtime *runtime, const struct acc_kernel *kernel,
                           const struct bound_arrays *bound, const struct plan *plan) {
+  if (plan->changes_windows)
+    charge_windows(runtime, kernel, bound, plan);
   for (int slot = 0; slot < bound->slot_count; slot++) {
     struct block *block = bound->slots[slot].block;
-    if (plan->changes_windows)
-      block_charge(runtime, site, block, plan->after[slot]);
     layout_release(&runtime->planner.layouts, block->layout);
     block->layout = layout_retain(plan->after[slot]);
   }
@@ -129,7 +139,7 @@ static void follow_plan(struct job *job, const struct launch *launch, struct pla
     fail_too_late(runtime, &launch->kernel->site);
   if (planned.is_new)
     send_plan(runtime, job->record, launch, job->bound->overlap, planned);
-  adopt_layouts(runtime, &launch->kernel->site, job->bound, planned.plan);
+  adopt_layouts(runtime, launch->kernel, job->bound, planned.plan);
   kernel_record_count(job->record, planned.plan, runtime->planner.rank_count);
   runtime->bytes_between_ranks += planned.plan->transferred_bytes;
   send_run(job, launch, planned, version);

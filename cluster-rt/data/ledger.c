@@ -20,10 +20,10 @@ static struct line *line_at(struct ledger *ledger, const struct acc_site *site) 
   return ledger->lines[ledger->count++] = *bucket = line;
 }
 
-void ledger_charge(struct ledger *ledger, const struct acc_site *site, struct costs before,
+void ledger_charge(struct ledger *ledger, const struct acc_site *site, enum call_kind kind, struct costs before,
                    struct costs after) {
   struct line *line = line_at(ledger, site);
-  line->calls++;
+  line->calls[kind]++;
   line->costs.nanoseconds += after.nanoseconds - before.nanoseconds;
   line->costs.to_device += after.to_device - before.to_device;
   line->costs.from_device += after.from_device - before.from_device;
@@ -36,4 +36,11 @@ void ledger_charge(struct ledger *ledger, const struct acc_site *site, struct co
       (struct span){.subject = line->number,
                     .start = before.nanoseconds + calendar_offset(),
                     .length = after.nanoseconds - before.nanoseconds};
+}
+
+int64_t line_runs(const struct line *line) {
+  int64_t runs = 0;
+  for (int kind = 0; kind < CALL_ATTENDANT; kind++)
+    runs = larger(runs, line->calls[kind]);
+  return runs ? runs : line->calls[CALL_ATTENDANT];
 }

@@ -8,10 +8,13 @@ struct costs {
   int64_t nanoseconds, to_device, from_device, between_ranks;
 };
 
+/* One run of a directive may make a call of each kind, and any number of the last. */
+enum call_kind { CALL_DIRECTIVE, CALL_WAIT, CALL_LAUNCH, CALL_ATTENDANT, CALL_KINDS };
+
 struct line {
   struct line *next;    /* in its bucket */
   struct acc_site site; /* a copy */
-  int64_t number, calls;
+  int64_t number, calls[CALL_KINDS];
   struct costs costs;
 };
 
@@ -28,7 +31,10 @@ struct ledger {
 };
 
 /* Charges one call with the difference between two readings of the running totals. */
-void ledger_charge(struct ledger *ledger, const struct acc_site *site, struct costs before,
-                   struct costs after);
+void ledger_charge(struct ledger *ledger, const struct acc_site *site, enum call_kind kind,
+                   struct costs before, struct costs after);
+
+/* How often the line's directive or routine ran. */
+int64_t line_runs(const struct line *line);
 
 #endif

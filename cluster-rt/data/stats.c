@@ -90,7 +90,7 @@ static json_t *lines_json(const struct ledger *ledger) {
     json_array_append_new(
         lines,
         json_pack("{s:o, s:I, s:I, s:f, s:o}", "file", text_json(line->site.file), "line",
-                  (json_int_t)line->site.line, "calls", (json_int_t)line->calls, "seconds",
+                  (json_int_t)line->site.line, "calls", (json_int_t)line_runs(line), "seconds",
                   (double)line->costs.nanoseconds / SECOND, "bytes", bytes_json(line->costs)));
   }
   return lines;
@@ -190,7 +190,7 @@ static void print_lines(const struct ledger *ledger, int width, FILE *out) {
     char place[PLACE_BYTES];
     write_place(place, &line->site);
     fprintf(out, "%-*s %9" PRId64 " %9.4f %14" PRId64 " %14" PRId64 " %14" PRId64 "\n", width,
-            place, line->calls, (double)line->costs.nanoseconds / SECOND, line->costs.to_device,
+            place, line_runs(line), (double)line->costs.nanoseconds / SECOND, line->costs.to_device,
             line->costs.from_device, line->costs.between_ranks);
   }
 }

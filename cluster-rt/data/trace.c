@@ -5,6 +5,7 @@
 #include "support/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Each rank is a process of the format, and these are its threads. */
 enum track { TRACK_PROGRAM, TRACK_EXECUTOR, TRACK_DEVICE };
@@ -79,7 +80,8 @@ static void put_rank(struct writer *writer, struct runtime *runtime, int rank) {
 
 bool trace_write(struct runtime *runtime, const char *path) {
   const struct ledger *ledger = &runtime->ledger;
-  struct writer writer = {fopen(path, "w"), ledger->span_count ? ledger->spans[0].start : 0, false};
+  bool is_stderr = strcmp(path, "-") == 0;
+  struct writer writer = {is_stderr ? stderr : fopen(path, "w"), ledger->span_count ? ledger->spans[0].start : 0, false};
   if (!writer.file)
     return false;
   put_program(&writer, ledger);
@@ -87,5 +89,5 @@ bool trace_write(struct runtime *runtime, const char *path) {
     put_rank(&writer, runtime, rank);
   fputs("\n]}\n", writer.file);
   bool is_sound = !ferror(writer.file);
-  return fclose(writer.file) == 0 && is_sound;
+  return (is_stderr || fclose(writer.file) == 0) && is_sound;
 }

@@ -9,6 +9,7 @@ enum {
   HALO_ROOM = 64,       /* a flat window has 1/64 to spare at each end */
   RESTLESS_GROWTHS = 3, /* from here on it grows by half, and has no pitch */
   NARROWEST_RUN = 64,   /* narrower rows or gaps are fields of a structure, not columns */
+  CLUSTER_GAP = 4,      /* a gap this many times narrower than the widest lies within a plane */
   NEGLIGIBLE_WINDOW = 8 /* a window this many times smaller than the new one is forgotten */
 };
 
@@ -33,9 +34,10 @@ static struct window roomy_flat_window(const struct layout *layout, const struct
   return flat_window(layout, hull);
 }
 
-/* The narrowest window of this pitch around the set, in which `typical` is central; or none. */
+/* The narrowest window of this pitch around the set, in which `typical` is central; or none. Its
+ * first and last rows are cut short at `limit`. */
 static struct window pitched_window(const struct layout *layout, const struct ranges *set,
-                                    struct range typical, int64_t pitch) {
+                                    struct range typical, int64_t pitch, struct range limit) {
   int64_t origin = typical.start - (pitch - (typical.end - typical.start)) / 2;
   int64_t left = pitch, right = 0;
   for (const struct range *piece = set->items; piece < set->items + set->count; piece++) {
@@ -52,8 +54,8 @@ static struct window pitched_window(const struct layout *layout, const struct ra
   struct window window = {row + left, pitch - gap, divide_up(hull.end - row - left, pitch),
                           pitch,      0,           0};
   int64_t end = window.start + (window.rows - 1) * pitch + window.width;
-  window.head = (hull.start - window.start) / FLAT_ALIGNMENT * FLAT_ALIGNMENT;
-  window.tail = (end - hull.end) / FLAT_ALIGNMENT * FLAT_ALIGNMENT;
+  window.head = larger(0, limit.start - window.start) / FLAT_ALIGNMENT * FLAT_ALIGNMENT;
+  window.tail = larger(0, end - limit.end) / FLAT_ALIGNMENT * FLAT_ALIGNMENT;
   return window;
 }
 
@@ -62,12 +64,18 @@ static struct window with_halo_room(const struct layout *layout, int64_t start, 
   return flat_window(layout, (struct range){start - room, end + room});
 }
 
-/* Leaves out the set's widest gap, as between a block and its periodic halo; or none. */
-static struct window two_piece_window(const struct layout *layout, const struct ranges *set) {
+/* The piece that the widest gap follows, in a set of several. */
+static const struct range *before_widest_gap(const struct ranges *set) {
   const struct range *widest = set->items;
   for (const struct range *piece = set->items; piece + 1 < set->items + set->count; piece++)
     if (piece[1].start - piece->end > widest[1].start - widest->end)
       widest = piece;
+  return widest;
+}
+
+/* Leaves out the set's widest gap, as between a block and its periodic halo; or none. */
+static struct window two_piece_window(const struct layout *layout, const struct ranges *set) {
+  const struct range *widest = before_widest_gap(set);
   struct window low = with_halo_room(layout, ranges_hull(set).start, widest->end);
   struct window high = with_halo_room(layout, widest[1].start, ranges_hull(set).end);
   low.width = round_up(low.width, FLAT_ALIGNMENT);
@@ -79,22 +87,62 @@ static struct window two_piece_window(const struct layout *layout, const struct 
       start, width, 2, high.start - start, width - low.width, width - high.width};
 }
 
+/* The set with its narrow gaps filled in. The caller owns the result. */
+static struct ranges clusters_of(const struct ranges *set) {
+  const struct range *widest = before_widest_gap(set);
+  int64_t narrow = (widest[1].start - widest->end) / CLUSTER_GAP;
+  struct ranges clusters = {0};
+  for (size_t i = 0; i < set->count; i++) {
+    struct range piece = set->items[i];
+    if (i && piece.start - set->items[i - 1].end < narrow)
+      piece.start = set->items[i - 1].end;
+    ranges_append(&clusters, piece);
+  }
+  return clusters;
+}
+
+static int64_t middle_of(struct range range) { return range.start + range_bytes(range) / 2; }
+
+/* Measured between middles, which a halo does not shift. Some planes may be absent. */
+static int64_t spacing_of(const struct ranges *clusters) {
+  const struct range *items = clusters->items;
+  int64_t span = middle_of(items[clusters->count - 1]) - middle_of(items[0]), closest = span;
+  for (size_t i = 1; i < clusters->count; i++)
+    closest = smaller(closest, middle_of(items[i]) - middle_of(items[i - 1]));
+  return span / ((span + closest / 2) / closest);
+}
+
+/* A block of each of several planes, whatever gaps the blocks have; or none. All get room for the
+ * widest one's halo, since time levels take turns. */
+static struct window window_of_planes(const struct layout *layout, const struct ranges *set) {
+  struct ranges clusters = clusters_of(set);
+  struct window window = {0};
+  if (clusters.count > 2)
+    window = pitched_window(layout, &clusters, clusters.items[clusters.count / 2],
+                            spacing_of(&clusters), (struct range){0, layout->size});
+  ranges_free(&clusters);
+  return window;
+}
+
+static void keep_smaller(struct window *best, struct window window) {
+  if (window.rows && window_bytes(window) < window_bytes(*best))
+    *best = window;
+}
+
 /* The rows' spacing is sampled at a few places, since edges and planes interrupt it. */
 static struct window smallest_window(const struct layout *layout, const struct ranges *set,
                                      struct window flat) {
+  if (set->count < 2)
+    return flat;
   struct window best = flat;
-  int64_t to_beat = window_bytes(flat) / 4 * 3;
-  for (size_t sample = 0; sample <= 3 && set->count > (sample ? 2 : 1); sample++) {
+  keep_smaller(&best, two_piece_window(layout, set));
+  for (size_t sample = 1; sample <= 3 && set->count > 2; sample++) {
     const struct range *piece = &set->items[(set->count - 2) * sample / 4];
-    struct window window = sample
-                               ? pitched_window(layout, set, *piece, piece[1].start - piece->start)
-                               : two_piece_window(layout, set);
-    if (window.rows && window_bytes(window) < to_beat) {
-      best = window;
-      to_beat = window_bytes(window);
-    }
+    keep_smaller(&best, pitched_window(layout, set, *piece, piece[1].start - piece->start,
+                                       ranges_hull(set)));
   }
-  return best;
+  keep_smaller(&best, window_of_planes(layout, set));
+  return window_bytes(best) < window_bytes(flat) / 4 * 3 ? best : flat;
 }
 
 /* It covers no more than is needed now. Other bytes that the rank holds go to host memory. */

@@ -28,50 +28,48 @@ static void fetch_all(struct transfers *transfers, const struct demand *demand, 
   free(holders.items);
 }
 
-static const struct merge *merge_in(const struct plan *plan, int slot) {
-  for (size_t i = 0; i < plan->merge_count; i++)
-    if (plan->merges[i].slot == slot)
-      return &plan->merges[i];
-  return NULL;
-}
-
-/* Every copy covers all that is merged, but only one of a reduction's needs the old values. */
-static void demand_copies(const struct plan *plan, const struct merge *merge,
-                          const struct demand *demand) {
-  for (int place = 0; place < plan->sequence_count; place++) {
-    struct use *use = demand_use(demand, merge->slot, plan->sequence[place]);
-    ranges_add(&use->writes, &merge->bytes);
-    ranges_free(&use->reads);
-    if (!place || merge->blend.kind == BLEND_CHANGES)
-      use->reads = ranges_copy(&merge->bytes);
+/* Leaves each merge's result on its first rank. Returns the slot's merged bytes. */
+static struct ranges record_merges(struct plan *plan, struct layout *draft, int slot) {
+  struct ranges merged = {0};
+  for (size_t i = 0; i < plan->merges.count; i++) {
+    const struct merge *merge = &plan->merges.items[i];
+    if (merge->slot != slot)
+      continue;
+    ranges_push_all(&merged, &merge->contest.bytes);
+    for (int place = 1; place < merge->contest.rank_count; place++)
+      ranges_remove(&draft->parts[merge->contest.ranks[place]].held, &merge->contest.bytes);
+    if (merge->blend.kind == BLEND_CHANGES)
+      plan->transferred_bytes += merge_traffic(merge);
   }
+  ranges_sort(&merged);
+  return merged;
 }
 
-/* The owners stay, since the rank that gets the result has not earned the work on it. */
-static void record_merge(struct plan *plan, const struct merge *merge, struct layout *draft) {
-  for (int rank = 0; rank < draft->rank_count; rank++)
-    ranges_remove(&draft->parts[rank].held, &merge->bytes);
-  ranges_add(&draft->parts[plan->sequence[0]].held, &merge->bytes);
-  if (merge->blend.kind == BLEND_CHANGES)
-    plan->transferred_bytes += ranges_bytes(&merge->bytes) * (plan->sequence_count - 1);
-}
-
-static void record_writes(struct layout *draft, const struct demand *demand, int slot) {
-  struct ranges all = demand_writes(demand, slot);
-  bool takes_ownership =
-      draft->rank_count > 1 && ranges_bytes(&all) > draft->size / SPLIT_SMALL_FRACTION;
+static void take_ownership(struct layout *draft, const struct demand *demand, int slot,
+                           const struct ranges *taken) {
   for (int rank = 0; rank < draft->rank_count; rank++) {
-    struct part *part = &draft->parts[rank];
-    const struct ranges *own = &demand_use(demand, slot, rank)->writes;
-    ranges_remove(&part->held, &all);
-    ranges_add(&part->held, own);
-    if (takes_ownership) {
-      ranges_remove(&part->owned, &all);
-      ranges_add(&part->owned, own);
-    }
+    struct ranges own = ranges_intersection(&demand_use(demand, slot, rank)->writes, taken);
+    ranges_remove(&draft->parts[rank].owned, taken);
+    ranges_add(&draft->parts[rank].owned, &own);
+    ranges_free(&own);
   }
-  draft->settled |= takes_ownership;
-  ranges_free(&all);
+  draft->settled = true;
+}
+
+static void record_writes(struct plan *plan, struct layout *draft, const struct demand *demand,
+                          int slot) {
+  struct ranges written = demand_writes(demand, slot);
+  for (int rank = 0; rank < draft->rank_count; rank++) {
+    ranges_remove(&draft->parts[rank].held, &written);
+    ranges_add(&draft->parts[rank].held, &demand_use(demand, slot, rank)->writes);
+  }
+  /* Merged bytes keep their owners: the rank that gets a result has not earned the work on it. */
+  struct ranges merged = record_merges(plan, draft, slot);
+  ranges_remove(&written, &merged);
+  if (draft->rank_count > 1 && ranges_bytes(&written) > draft->size / SPLIT_SMALL_FRACTION)
+    take_ownership(draft, demand, slot, &written);
+  ranges_free(&merged);
+  ranges_free(&written);
 }
 
 static enum window_shape shape_for(const struct plan *plan, const struct launch *launch, int slot) {
@@ -97,36 +95,12 @@ static struct layout *plan_slot(struct plan *plan, const struct launch *launch,
                                 struct transfers *transfers) {
   struct layout *draft = layout_draft(launch->layouts[slot]);
   enum window_shape shape = shape_for(plan, launch, slot);
-  const struct merge *merge = merge_in(plan, slot);
-  if (merge)
-    demand_copies(plan, merge, demand);
   for (int rank = 0; rank < draft->rank_count; rank++)
     if (plan->shares[rank].count)
       make_room(plan, draft, rank, demand_use(demand, slot, rank), shape, tuning->is_crowded);
   fetch_all(transfers, demand, slot, launch->layouts[slot], draft);
-  if (merge)
-    record_merge(plan, merge, draft);
-  else
-    record_writes(draft, demand, slot);
+  record_writes(plan, draft, demand, slot);
   return draft;
-}
-
-static int compare_shares(const void *left, const void *right, void *shares) {
-  int64_t a = ((const struct share *)shares)[*(const int *)left].first;
-  int64_t b = ((const struct share *)shares)[*(const int *)right].first;
-  return (a > b) - (a < b);
-}
-
-static void put_in_sequence(struct plan *plan, int rank_count) {
-  plan->sequence = allocate(rank_count, sizeof *plan->sequence);
-  plan->places = allocate(rank_count, sizeof *plan->places);
-  for (int rank = 0; rank < rank_count; rank++)
-    if (plan->shares[rank].count)
-      plan->sequence[plan->sequence_count++] = rank;
-  qsort_r(plan->sequence, plan->sequence_count, sizeof *plan->sequence, compare_shares,
-          plan->shares);
-  for (int place = 0; place < plan->sequence_count; place++)
-    plan->places[plan->sequence[place]] = place;
 }
 
 /* Takes the transfers over. */
@@ -171,11 +145,9 @@ struct plan *plan_make(struct layout_pool *pool, const struct launch *launch, in
                         .verdict = explain(launch, split.verdict, plan->ordering),
                         .work = footprint_work(launch->kernel, launch->bounds, launch->scalars),
                         .merges = split.merges,
-                        .merge_count = split.merge_count,
                         .slot_count = launch->slot_count,
                         .before = allocate(launch->slot_count, sizeof *plan->before),
                         .after = allocate(launch->slot_count, sizeof *plan->after)};
-  put_in_sequence(plan, rank_count);
   struct transfers transfers = {0};
   for (int slot = 0; slot < launch->slot_count; slot++) {
     plan->before[slot] = layout_retain(launch->layouts[slot]);
@@ -198,9 +170,7 @@ void plan_free(struct layout_pool *pool, struct plan *plan) {
   free(plan->transfers);
   free(plan->index.starts);
   free(plan->index.numbers);
-  merges_free(plan->merges, plan->merge_count);
-  free(plan->sequence);
-  free(plan->places);
+  merges_free(&plan->merges);
   free(plan->interiors);
   free(plan->window_rows);
   free(plan->before);
@@ -216,5 +186,7 @@ size_t plan_pieces(const struct plan *plan) {
     pieces += layout_pieces(plan->after[slot]);
   for (size_t i = 0; i < plan->transfer_count; i++)
     pieces += plan->transfers[i].bytes.count;
+  for (size_t i = 0; i < plan->merges.count; i++)
+    pieces += plan->merges.items[i].contest.bytes.count;
   return pieces;
 }

@@ -19,10 +19,7 @@ struct plan {
   size_t transfer_count;
   struct transfer_index index;
   int parcel_count;
-  struct merge *merges;
-  size_t merge_count;
-  int *sequence, *places; /* the ranks with a share, in its order, and each rank's place there */
-  int sequence_count;
+  struct merges merges;
   int64_t transferred_bytes; /* without the partial results that are reduced */
   bool changes_windows;
   int slot_count;

@@ -105,7 +105,7 @@ void schedule_plan(struct plan *plan, const struct launch *launch, int rank_coun
   for (int rank = 0; rank < rank_count; rank++) {
     if (!plan->shares[rank].count)
       continue;
-    if (!plan->merge_count)
+    if (!plan->merges.count)
       plan->interiors[rank] = interior_of(&scheduler, rank);
     find_window_rows(plan, launch, rank);
   }

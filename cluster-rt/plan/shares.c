@@ -171,3 +171,18 @@ const struct layout *shares_by_owner(const struct launch *launch, int loop, int 
   free(trail.owners.items);
   return is_in_blocks ? layout_of(launch, guide) : NULL;
 }
+
+static int compare_shares(const void *left, const void *right, void *shares) {
+  int64_t a = ((const struct share *)shares)[*(const int *)left].first;
+  int64_t b = ((const struct share *)shares)[*(const int *)right].first;
+  return (a > b) - (a < b);
+}
+
+int shares_in_sequence(const struct share *shares, int rank_count, int *sequence) {
+  int count = 0;
+  for (int rank = 0; rank < rank_count; rank++)
+    if (shares[rank].count)
+      sequence[count++] = rank;
+  qsort_r(sequence, count, sizeof *sequence, compare_shares, (void *)shares);
+  return count;
+}

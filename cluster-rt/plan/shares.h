@@ -14,4 +14,7 @@ void shares_even(const struct launch *launch, int loop, int rank_count, const in
 const struct layout *shares_by_owner(const struct launch *launch, int loop, int rank_count,
                                      struct share *shares);
 
+/* Writes the ranks that have a share, in the order of the loop, and returns how many they are. */
+int shares_in_sequence(const struct share *shares, int rank_count, int *sequence);
+
 #endif

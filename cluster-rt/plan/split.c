@@ -17,23 +17,16 @@ struct search {
   int rank_count;
   const struct tuning *tuning;
   double work;       /* infinite if a split need not pay */
-  bool may_merge;    /* no split does without */
+  bool may_merge;    /* no cheap split does without */
+  bool could_merge;  /* a split was refused only because that was not yet so */
   bool worthwhile;   /* the work would pay for moving data */
   struct split best; /* has no shares until a safe split is found */
   int64_t best_cost;
-  struct verdict verdict; /* of the first split that was refused */
+  struct verdict verdict; /* of the first split that was refused, unless one was only too costly */
 };
 
-void merges_free(struct merge *merges, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    ranges_free(&merges[i].bytes);
-    ranges_free(&merges[i].undefined);
-  }
-  free(merges);
-}
-
 static void discard(struct split *split) {
-  merges_free(split->merges, split->merge_count);
+  merges_free(&split->merges);
   free(split->shares);
   demand_free(&split->demand);
 }
@@ -66,40 +59,44 @@ static bool reads_are_harmless(const struct search *search, const struct split *
   return harmless;
 }
 
-/* Each byte goes out to a rank, off its device, and up a tree. */
-static bool merging_pays(const struct search *search, int64_t bytes) {
-  int hops = 2;
-  for (int reached = 1; reached < search->rank_count; reached *= 2)
-    hops++;
-  return (double)bytes * hops * search->tuning->work_per_byte <
-         search->work * (1 - 1.0 / search->rank_count);
-}
-
-/* Returns whether the slot's copies can be merged, and if so adds that to the split. */
-static bool add_merge(const struct search *search, struct split *split, int slot) {
-  struct merge merge = {.slot = slot, .bytes = demand_writes(&split->demand, slot)};
-  merge.blend = merge_method(search->launch, slot, &merge.bytes,
-                             ordering_frees(search->ordering, split->loop));
-  if (!merge.blend.kind || !merging_pays(search, ranges_bytes(&merge.bytes))) {
-    ranges_free(&merge.bytes);
-    return false;
+/* Each byte goes out to a rank, off its device, and up a tree. Ranks do that side by side. */
+static double merging_work(const struct search *search, const struct merges *merges) {
+  double *bytes = allocate(search->rank_count, sizeof *bytes), most = 0;
+  for (size_t i = 0; i < merges->count; i++) {
+    const struct contest *contest = &merges->items[i].contest;
+    double moved = (2 + ceil(log2(contest->rank_count))) * (double)ranges_bytes(&contest->bytes);
+    for (int place = 0; place < contest->rank_count; place++) {
+      bytes[contest->ranks[place]] += moved;
+      most = fmax(most, bytes[contest->ranks[place]]);
+    }
   }
-  struct ranges defined = layout_defined(search->launch->layouts[slot]);
-  merge.undefined = ranges_difference(&merge.bytes, &defined);
-  ranges_free(&defined);
-  if (!split->merges)
-    split->merges = allocate(search->launch->slot_count, sizeof *split->merges);
-  split->merges[split->merge_count++] = merge;
-  return true;
+  free(bytes);
+  return most * search->tuning->work_per_byte;
 }
 
-static struct verdict judge(const struct search *search, struct split *split) {
+/* Any time is well spent if the data would not fit otherwise. */
+static bool merging_pays(const struct search *search, const struct merges *merges) {
+  double saved = search->work * (1 - 1.0 / search->rank_count);
+  return search->tuning->is_crowded || (search->worthwhile && merging_work(search, merges) < saved);
+}
+
+static int most_merged_array(const struct launch *launch, const struct merges *merges) {
+  const struct merge *most = merges->items;
+  for (size_t i = 1; i < merges->count; i++)
+    if (merge_traffic(&merges->items[i]) > merge_traffic(most))
+      most = &merges->items[i];
+  return array_in_slot(launch, most->slot);
+}
+
+/* Adds the merges that the split needs, and names a conflict that none resolves. */
+static struct verdict resolve_conflicts(const struct search *search, struct split *split) {
   const struct launch *launch = search->launch;
   for (int slot = 0; slot < launch->slot_count; slot++) {
     enum conflict conflict = demand_conflict(&split->demand, slot);
     if (conflict == READS_OTHERS_WRITES && reads_are_harmless(search, split, slot))
       continue;
-    if (conflict == WRITES_OVERLAP && search->may_merge && add_merge(search, split, slot))
+    if (conflict == WRITES_OVERLAP && ordering_frees(search->ordering, split->loop) &&
+        merges_add(&split->merges, launch, slot, split->shares, &split->demand))
       continue;
     if (conflict)
       return (struct verdict){conflict == WRITES_OVERLAP ? OBSTACLE_WRITES_OVERLAP
@@ -107,6 +104,45 @@ static struct verdict judge(const struct search *search, struct split *split) {
                               array_in_slot(launch, slot), 0};
   }
   return (struct verdict){.obstacle = OBSTACLE_NONE};
+}
+
+static struct verdict judge(struct search *search, struct split *split) {
+  struct verdict verdict = resolve_conflicts(search, split);
+  if (verdict.obstacle || !split->merges.count)
+    return verdict;
+  int array = most_merged_array(search->launch, &split->merges);
+  if (!merging_pays(search, &split->merges))
+    return (struct verdict){OBSTACLE_COSTLY_MERGE, array, 0};
+  search->could_merge = true;
+  return search->may_merge ? verdict : (struct verdict){OBSTACLE_WRITES_OVERLAP, array, 0};
+}
+
+/* The bytes that ranks would write where they have a copy, though they do not own them. */
+static int64_t written_by_readers(const struct demand *demand, int slot,
+                                  const struct layout *layout) {
+  int64_t bytes = 0;
+  for (int rank = 0; rank < layout->rank_count; rank++) {
+    const struct ranges *writes = &demand_use(demand, slot, rank)->writes;
+    if (!writes->count)
+      continue;
+    struct ranges copies = ranges_difference(&layout->parts[rank].held, &layout->parts[rank].owned);
+    bytes += ranges_common_bytes(writes, &copies);
+    ranges_free(&copies);
+  }
+  return bytes;
+}
+
+/* A rank that fetched the last values of some bytes is likely to want the next, so it writes them
+ * as cheaply as their owner. That is how a loop comes round to the split of one that reads its
+ * results, instead of the two taking the data from each other for ever. */
+static int64_t cost_of(const struct launch *launch, const struct split *split) {
+  int64_t cost = demand_cost(&split->demand, launch);
+  for (int slot = 0; slot < launch->slot_count; slot++)
+    if (launch->layouts[slot]->settled && launch->layouts[slot]->hint != ACC_PARTITION)
+      cost -= written_by_readers(&split->demand, slot, launch->layouts[slot]);
+  for (size_t i = 0; i < split->merges.count; i++)
+    cost += merge_traffic(&split->merges.items[i]);
+  return cost;
 }
 
 static int64_t largest_share(const struct share *shares, int rank_count) {
@@ -120,13 +156,13 @@ static int64_t largest_share(const struct share *shares, int rank_count) {
 static bool consider(struct search *search, struct split split) {
   struct verdict verdict = judge(search, &split);
   if (verdict.obstacle) {
-    if (!search->verdict.obstacle)
+    if (!search->verdict.obstacle || verdict.obstacle == OBSTACLE_COSTLY_MERGE)
       search->verdict = verdict;
     discard(&split);
     return false;
   }
   /* Outer loops come first and give contiguous windows, so a later one must win clearly. */
-  int64_t cost = demand_cost(&split.demand, search->launch);
+  int64_t cost = cost_of(search->launch, &split);
   if (search->best.shares && cost >= search->best_cost / 2) {
     discard(&split);
     return true;
@@ -226,7 +262,7 @@ struct split split_choose(const struct launch *launch, struct ordering ordering,
                     : footprint_work(launch->kernel, launch->bounds, launch->scalars);
   search.worthwhile = search.work >= tuning->split_work || tuning->is_crowded;
   try_loops(&search);
-  search.may_merge = search.worthwhile && !search.best.shares && search.verdict.obstacle;
+  search.may_merge = search.could_merge && !is_satisfied(&search);
   if (search.may_merge)
     try_loops(&search);
   struct verdict verdict = search.verdict.obstacle ? search.verdict : plain_verdict(&search);
@@ -256,6 +292,9 @@ void verdict_describe(struct verdict verdict, const struct acc_kernel *kernel, c
              kernel->arrays[verdict.array].name);
   else if (verdict.obstacle == OBSTACLE_READS_OTHERS_WRITES)
     snprintf(text, capacity, "one rank may read a part of '%s' that another writes",
+             kernel->arrays[verdict.array].name);
+  else if (verdict.obstacle == OBSTACLE_COSTLY_MERGE)
+    snprintf(text, capacity, "it has too little work to pay for merging the ranks' copies of '%s'",
              kernel->arrays[verdict.array].name);
   else
     snprintf(text, capacity, "%s", plain[verdict.obstacle]);

@@ -23,12 +23,13 @@ enum obstacle {
   OBSTACLE_DEPENDENCE,
   OBSTACLE_WRITES_OVERLAP,
   OBSTACLE_READS_OTHERS_WRITES,
+  OBSTACLE_COSTLY_MERGE,
 };
 
 /* Why a launch runs on one rank. */
 struct verdict {
   enum obstacle obstacle;
-  int array; /* the one in conflict, for the last three obstacles */
+  int array; /* the one in conflict, for the last four obstacles */
   int loop;  /* the one that may depend on itself */
 };
 
@@ -37,14 +38,12 @@ struct split {
   struct share *shares; /* one a rank */
   struct demand demand;
   struct verdict verdict;
-  struct merge *merges; /* for the slots in which writes overlap */
-  size_t merge_count;
+  struct merges merges; /* for the bytes where writes overlap */
 };
 
 /* The caller frees the result's shares, demand and merges. */
 struct split split_choose(const struct launch *launch, struct ordering ordering, int rank_count,
                           enum split_mode mode, const struct tuning *tuning);
-void merges_free(struct merge *merges, size_t count);
 
 /* Writes the verdict as the end of a sentence that begins "not split because". */
 void verdict_describe(struct verdict verdict, const struct acc_kernel *kernel, char *text,

@@ -40,18 +40,33 @@ static bool parse_number(const struct variable *variable, const char *text, void
   return rest && !*rest;
 }
 
+enum { MILLION = 1000000 };
+
+/* Such as 1.5; strtod would follow the locale. Returns what follows, or null. */
+static const char *read_decimal(const char *text, int64_t *whole, int64_t *millionths) {
+  *millionths = 0;
+  text = read_digits(text, whole);
+  if (text && *text == '.')
+    for (int64_t place = MILLION / 10; isdigit((unsigned char)*++text); place /= 10)
+      *millionths += (*text - '0') * place;
+  return text;
+}
+
 static bool parse_size(const struct variable *variable, const char *text, void *field) {
   (void)variable;
   static const char units[] = "KMGT";
-  int64_t *bytes = field;
-  const char *rest = read_digits(text, bytes);
-  if (!rest || !*bytes)
-    return false;
-  if (!*rest)
-    return true;
+  int64_t *bytes = field, millionths = 0;
+  const char *rest = read_decimal(text, bytes, &millionths);
+  if (!rest || !*rest)
+    return rest && *bytes && !strchr(text, '.');
   const char *unit = strchr(units, toupper((unsigned char)*rest));
-  return unit && !rest[1] &&
-         !__builtin_mul_overflow(*bytes, (int64_t)1 << (10 * (unit - units + 1)), bytes);
+  if (!unit || rest[1])
+    return false;
+  int64_t scale = (int64_t)1 << (10 * (unit - units + 1));
+  if (__builtin_mul_overflow(*bytes, scale, bytes))
+    return false;
+  *bytes += millionths * scale / MILLION;
+  return *bytes > 0;
 }
 
 static bool is_tile_side(int64_t side) { return 0 < side && side <= 32 && !(side & (side - 1)); }
@@ -70,17 +85,17 @@ static bool parse_text(const struct variable *variable, const char *text, void *
   return true;
 }
 
-/* In thousandths; strtod would follow the locale. Returns what follows, or null. */
+static const char *skip_blanks(const char *text) { return text + strspn(text, " \t"); }
+
+/* In thousandths. Returns what follows, or null. */
 static const char *read_weight(const char *text, int64_t *weight) {
-  enum { PRECISION = 1000, HEAVIEST = 1000000 };
-  text = read_digits(text, weight);
+  enum { PRECISION = 1000, HEAVIEST = MILLION };
+  int64_t millionths = 0;
+  text = read_decimal(skip_blanks(text), weight, &millionths);
   if (!text || *weight > HEAVIEST)
     return NULL;
-  *weight *= PRECISION;
-  if (*text == '.')
-    for (int64_t place = PRECISION / 10; isdigit((unsigned char)*++text); place /= 10)
-      *weight += (*text - '0') * place;
-  return *weight ? text : NULL;
+  *weight = *weight * PRECISION + millionths * PRECISION / MILLION;
+  return *weight ? skip_blanks(text) : NULL;
 }
 
 int settings_weights(const char *text, int64_t *sums, int capacity) {
@@ -110,9 +125,9 @@ static const struct variable variables[] = {
     {"ACC_DEVICE_NUM", FIELD(device_number), parse_number,
      .expected = "a device's number, counting from 0"},
     {"ACCCLUSTER_DEVICE_MEMORY", FIELD(device_memory), parse_size,
-     .expected = "a size in bytes, or with K, M, G or T, such as 64M"},
+     .expected = "a size in bytes, or with K, M, G or T, such as 64M or 1.5G"},
     {"ACCCLUSTER_PRINT_BUFFER", FIELD(print_buffer), parse_size,
-     .expected = "a size in bytes, or with K, M, G or T, such as 64M"},
+     .expected = "a size in bytes, or with K, M, G or T, such as 64M or 1.5G"},
     {"ACCCLUSTER_SCHEDULE", FIELD(schedule), parse_choice, .choices = {"auto", "cpu", "gpu"}},
     {"ACCCLUSTER_SPECIALISE", FIELD(specialise), parse_choice,
      .choices = {"auto", "always", "never"}},
@@ -120,9 +135,9 @@ static const struct variable variables[] = {
     {"ACCCLUSTER_STATS", FIELD(stats), parse_text, .expected = "a path, or - for a table"},
     {"ACCCLUSTER_TILE", FIELD(tile), parse_tile,
      .expected = "two powers of two up to 32, such as 1x4"},
-    {"ACCCLUSTER_TRACE", FIELD(trace), parse_text, .expected = "a path"},
+    {"ACCCLUSTER_TRACE", FIELD(trace), parse_text, .expected = "a path, or - for standard error"},
     {"ACCCLUSTER_WEIGHTS", FIELD(weights), parse_weights,
-     .expected = "auto, or a positive number for each rank, such as 2,1,1"},
+     .expected = "auto, or a number from 0.001 to 1000000 for each rank, such as 2,1,1"},
 };
 enum { VARIABLE_COUNT = sizeof variables / sizeof *variables };
 

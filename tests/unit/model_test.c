@@ -21,7 +21,7 @@ struct array {
   /* During one launch. */
   int reader[SIZE], writer[SIZE];
   char arrival[MAX_RANKS][SIZE]; /* one more than the round in which it comes, or 0 */
-  const struct merge *merge;
+  const struct merge *merges[SIZE];
   int slot;
 };
 
@@ -49,7 +49,7 @@ struct model {
 
 static struct {
   int64_t split, unsplit, pitched, cached, transfers, forwarded, edges, reduced, scattered,
-      flattened;
+      flattened, partly_merged;
 } seen;
 
 static void expect(struct model *model, bool holds, const char *problem) {
@@ -183,20 +183,27 @@ static void check_place(struct model *model, const struct array *array, int64_t 
   }
 }
 
+static bool takes_part(const struct merge *merge, int rank) {
+  for (int place = 0; place < merge->contest.rank_count; place++)
+    if (merge->contest.ranks[place] == rank)
+      return true;
+  return false;
+}
+
 static void touch_byte(struct model *model, struct array *array, int64_t byte, int64_t flags) {
   int rank = model->rank;
   check_place(model, array, byte);
-  bool is_merged = array->merge && ranges_contain(&array->merge->bytes, byte);
+  const struct merge *merge = array->merges[byte];
   bool writes_alone = array->writer[byte] == NOBODY || array->writer[byte] == rank;
   bool reads_alone = array->reader[byte] == NOBODY || array->reader[byte] == rank;
-  if ((flags & ACC_READS) && !array->merge) {
+  if ((flags & ACC_READS) && !merge) {
     expect(model, writes_alone || model->promised, "two ranks race");
     expect(model, !writes_alone || array->copies[rank][byte] == array->truth[byte],
            "a read saw a stale byte");
     array->reader[byte] = reads_alone ? rank : SEVERAL;
   }
   if (flags & ACC_WRITES) {
-    expect(model, array->merge ? is_merged : writes_alone, "two ranks race");
+    expect(model, merge ? takes_part(merge, rank) : writes_alone, "two ranks race");
     expect(model, reads_alone || model->promised, "two ranks race");
     array->writer[byte] = rank;
     array->truth[byte] = array->copies[rank][byte] = model->version;
@@ -266,12 +273,19 @@ static void check_windows(struct model *model, const struct layout *layout) {
 static void begin_merge(struct model *model, const struct merge *merge) {
   struct array *array = model->slots[merge->slot];
   bool reduces = merge->blend.kind == BLEND_REDUCE;
-  array->merge = merge;
-  for (int place = 0; place < model->plan->sequence_count; place++) {
-    int rank = model->plan->sequence[place];
-    expect(model, window_covers(array->layout->parts[rank].window, &merge->bytes),
+  const struct contest *contest = &merge->contest;
+  FOR_EACH_BYTE(byte, &contest->bytes) {
+    expect(model, !array->merges[byte], "a byte is merged twice");
+    array->merges[byte] = merge;
+  }
+  const struct share *shares = model->plan->shares;
+  for (int place = 0; place < contest->rank_count; place++) {
+    int rank = contest->ranks[place];
+    expect(model, !place || shares[contest->ranks[place - 1]].first < shares[rank].first,
+           "copies are merged out of order");
+    expect(model, window_covers(array->layout->parts[rank].window, &merge->contest.bytes),
            "a copy is outside the window");
-    FOR_EACH_BYTE(byte, &merge->bytes) {
+    FOR_EACH_BYTE(byte, &merge->contest.bytes) {
       if (place && reduces)
         array->copies[rank][byte] = -1;
       else
@@ -279,13 +293,14 @@ static void begin_merge(struct model *model, const struct merge *merge) {
     }
   }
   FOR_EACH_BYTE(byte, &merge->undefined) { expect(model, !array->truth[byte], "a byte was wiped"); }
+  seen.partly_merged += contest->rank_count < model->planner.rank_count;
   ++*(reduces ? &seen.reduced : &seen.scattered);
 }
 
 static void end_merge(struct model *model, const struct merge *merge) {
   struct array *array = model->slots[merge->slot];
-  FOR_EACH_BYTE(byte, &merge->bytes) {
-    array->copies[model->plan->sequence[0]][byte] = array->truth[byte];
+  FOR_EACH_BYTE(byte, &merge->contest.bytes) {
+    array->copies[merge->contest.ranks[0]][byte] = array->truth[byte];
   }
 }
 
@@ -296,7 +311,7 @@ static void obey(struct model *model, const struct plan *plan) {
     layout_release(&model->planner.layouts, array->layout);
     array->layout = layout_retain(plan->after[slot]);
     check_windows(model, array->layout);
-    array->merge = NULL;
+    memset((void *)array->merges, 0, sizeof array->merges);
     array->slot = slot;
     memset(array->arrival, 0, model->planner.rank_count * sizeof *array->arrival);
     for (int byte = 0; byte < SIZE; byte++)
@@ -307,11 +322,11 @@ static void obey(struct model *model, const struct plan *plan) {
   if (model->fault == REPEAT_A_TRANSFER && plan->transfer_count)
     make_transfer(model, &plan->transfers[0]);
   model->version++;
-  for (size_t i = 0; i < plan->merge_count; i++)
-    begin_merge(model, &plan->merges[i]);
+  for (size_t i = 0; i < plan->merges.count; i++)
+    begin_merge(model, &plan->merges.items[i]);
   run_shares(model, plan);
-  for (size_t i = 0; i < plan->merge_count; i++)
-    end_merge(model, &plan->merges[i]);
+  for (size_t i = 0; i < plan->merges.count; i++)
+    end_merge(model, &plan->merges.items[i]);
   ++*(plan->verdict.obstacle ? &seen.unsplit : &seen.split);
 }
 
@@ -400,7 +415,7 @@ TEST(plans_agree_with_the_model_on_1_to_64_ranks) {
   assert_true(seen.split > 1000 && seen.unsplit > 1000 && seen.cached > 1000);
   assert_true(seen.pitched > 100 && seen.transfers > 1000);
   assert_true(seen.forwarded > 100 && seen.edges > 100 && seen.flattened > 100);
-  assert_true(seen.reduced > 20 && seen.scattered > 20);
+  assert_true(seen.reduced > 20 && seen.scattered > 20 && seen.partly_merged > 20);
 }
 
 static void assert_caught(enum fault fault, const char *expected) {

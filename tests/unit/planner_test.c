@@ -238,15 +238,95 @@ static const struct plan *run_unknown_writes(enum split_mode mode, int64_t array
 TEST(a_histogram_fetches_its_bins_to_one_rank) {
   assert_shares(run_unknown_writes(SPLIT_ALWAYS, ACC_COMMUTATIVE, READ | WRITE | ACC_ATOMIC), 11,
                 11, 10);
-  assert_int_equal(last.plan->merges[0].blend.kind, BLEND_REDUCE);
+  assert_int_equal(last.plan->merges.items[0].blend.kind, BLEND_REDUCE);
   assert_int_equal(last.plan->transferred_bytes, 21 * ROW);
   assert_int_equal(run_rows(A, 0, ROWS)->transferred_bytes, 0);
 }
 
 TEST(a_scatter_is_merged_only_where_that_pays) {
   assert_shares(run_unknown_writes(SPLIT_ALWAYS, 0, WRITE), 11, 11, 10);
-  assert_int_equal(last.plan->merges[0].blend.kind, BLEND_CHANGES);
+  assert_int_equal(last.plan->merges.items[0].blend.kind, BLEND_CHANGES);
   assert_shares(run_unknown_writes(SPLIT_AUTO, 0, WRITE), ROWS, 0, 0);
+}
+
+TEST(a_merge_that_does_not_pay_says_so) {
+  assert_reason(run_unknown_writes(SPLIT_AUTO, 0, WRITE),
+                "it has too little work to pay for merging the ranks' copies of 'b'");
+}
+
+TEST(data_that_would_not_fit_is_merged_at_any_cost) {
+  run_unknown_writes(SPLIT_AUTO, 0, WRITE);
+  planner.tuning.is_crowded = true;
+  planner.tuning.split_work = 1e9;
+  assert_shares(run_rows(A, 0, ROWS), 11, 11, 10);
+}
+
+TEST(the_array_that_cannot_be_merged_takes_the_blame) {
+  for (int culprit = A; culprit <= B; culprit++) {
+    begin_with_rows(3, culprit ? SPLIT_AUTO : SPLIT_ALWAYS);
+    planner.tuning.split_work = 0;
+    begin_kernel();
+    touch(&s, culprit, node(&s, ACC_OP_UNKNOWN, 0, 0), READ | WRITE);
+    touch(&s, !culprit, node(&s, ACC_OP_UNKNOWN, 0, 0), WRITE);
+    assert_int_equal(run_rows(A, 0, ROWS)->verdict.obstacle, OBSTACLE_WRITES_OVERLAP);
+    assert_int_equal(last.plan->verdict.array, culprit);
+  }
+}
+
+TEST(neighbours_merge_only_the_rows_that_both_update) {
+  begin_with_rows(4, SPLIT_ALWAYS);
+  begin_kernel();
+  s.arrays[B].flags = ACC_COMMUTATIVE;
+  s.arrays[B].type = ACC_INT64;
+  touch_at(B, 0, 0, READ | WRITE | ACC_ATOMIC);
+  touch_at(B, 1, 0, READ | WRITE | ACC_ATOMIC);
+  for (int step = 0; step < 6; step++) {
+    const struct plan *plan = run_rows(A, 0, ROWS - 1);
+    assert_int_equal(plan->loop, 0);
+    assert_int_equal(plan->merges.count, 3);
+    for (int i = 0; i < 3; i++)
+      assert_int_equal(merge_traffic(&plan->merges.items[i]), ROW);
+    assert_in_range(window_bytes(arrays[B]->parts[1].window), 9 * ROW, 11 * ROW);
+    assert_true(step < 3 || !last.is_new);
+  }
+}
+
+enum { PLANES = 4, PLANE_ROWS = ROWS / PLANES, PLANE = PLANE_ROWS * COLUMNS };
+
+/* A loop over planes and their cells alternates with one that needs all planes of a cell. */
+TEST(a_loop_comes_round_to_the_split_of_its_reader) {
+  for (int rank_count = 2; rank_count <= 5; rank_count++) {
+    begin_with_rows(rank_count, SPLIT_ALWAYS);
+    for (int step = 0; step < 4; step++) {
+      begin_kernel();
+      int64_t element = cell(&s, index_plus(&s, 0, 0), PLANE, index_plus(&s, 1, 0));
+      touch(&s, A, element, READ);
+      touch(&s, B, element, WRITE);
+      run_over(A, (struct acc_bounds){0, 1, PLANES}, (struct acc_bounds){0, 1, PLANE});
+      int64_t moved = last.plan->transferred_bytes;
+      begin_kernel();
+      int64_t plane = node(&s, ACC_OP_COUNTER, number(&s, PLANES), 0);
+      element = cell(&s, plane, PLANE, index_plus(&s, 0, 0));
+      touch(&s, B, element, READ);
+      touch(&s, A, element, WRITE);
+      run_over(A, (struct acc_bounds){0, 1, PLANE}, (struct acc_bounds){0, 1, 1});
+      assert_true(!step || moved + last.plan->transferred_bytes == 0);
+    }
+  }
+}
+
+TEST(blocks_of_several_planes_share_a_small_window_whatever_their_gaps) {
+  const int64_t used[][3] = {{0, 1, 2}, {1, 2, 3}, {0, 1, 3}};
+  for (int i = 0; i < COUNT(used); i++) {
+    begin_with_rows(4, SPLIT_ALWAYS);
+    begin_kernel();
+    for (int level = 0; level < 3; level++)
+      touch_at(A, used[i][level] * PLANE_ROWS, 0, level ? READ : WRITE);
+    run_over(A, (struct acc_bounds){0, 1, PLANE_ROWS}, (struct acc_bounds){1, 1, COLUMNS - 2});
+    for (int rank = 0; rank < 4; rank++)
+      assert_in_range(window_bytes(arrays[A]->parts[rank].window), 5 * ROW,
+                      (used[i][2] - used[i][0] + 1) * 2 * ROW);
+  }
 }
 
 TEST(weights_size_the_shares) {
@@ -353,6 +433,12 @@ int main(void) {
       cmocka_unit_test(a_distant_row_is_a_second_piece_of_the_window),
       cmocka_unit_test(a_histogram_fetches_its_bins_to_one_rank),
       cmocka_unit_test(a_scatter_is_merged_only_where_that_pays),
+      cmocka_unit_test(a_merge_that_does_not_pay_says_so),
+      cmocka_unit_test(data_that_would_not_fit_is_merged_at_any_cost),
+      cmocka_unit_test(the_array_that_cannot_be_merged_takes_the_blame),
+      cmocka_unit_test(neighbours_merge_only_the_rows_that_both_update),
+      cmocka_unit_test(a_loop_comes_round_to_the_split_of_its_reader),
+      cmocka_unit_test(blocks_of_several_planes_share_a_small_window_whatever_their_gaps),
       cmocka_unit_test(weights_size_the_shares),
       cmocka_unit_test(a_hint_on_the_columns_picks_their_loop_and_pitched_windows),
       cmocka_unit_test(a_flat_only_array_loses_its_pitch),

@@ -29,10 +29,14 @@ TEST(a_choice_may_be_in_capitals) {
 TEST(a_size_takes_a_unit) {
   assert_true(parse("ACCCLUSTER_DEVICE_MEMORY=64M"));
   assert_int_equal(settings.device_memory, 64 << 20);
+  assert_true(parse("ACCCLUSTER_DEVICE_MEMORY=1.5g"));
+  assert_int_equal(settings.device_memory, 3 << 29);
+  assert_true(parse("ACCCLUSTER_DEVICE_MEMORY=0.6M"));
+  assert_int_equal(settings.device_memory, 629145);
 }
 
 TEST(malformed_numbers_are_refused) {
-  char *entries[] = {"ACCCLUSTER_DEVICE_MEMORY=0", "ACCCLUSTER_DEVICE_MEMORY=1.5G",
+  char *entries[] = {"ACCCLUSTER_DEVICE_MEMORY=0", "ACCCLUSTER_DEVICE_MEMORY=1.5", "ACCCLUSTER_DEVICE_MEMORY=0.0001K", "ACCCLUSTER_DEVICE_MEMORY=1.2.3M",
                      "ACCCLUSTER_DEVICE_MEMORY=99999999999T", "ACC_DEVICE_NUM=-1",
                      "ACC_DEVICE_NUM=2x"};
   for (int i = 0; i < COUNT(entries); i++)
@@ -44,8 +48,12 @@ TEST(weights_are_positive_numbers_or_auto) {
   assert_int_equal(settings_weights("2,0.5,1.25", sums, 3), 3);
   assert_memory_equal(sums, ((int64_t[]){0, 2000, 2500, 3750}), sizeof sums);
   assert_int_equal(settings_weights("1,1,1,1,1", sums, 3), 5);
+  assert_int_equal(settings_weights(" 1, 2 ,\t0.001 ", sums, 3), 3);
+  assert_int_equal(sums[3], 3001);
+  assert_false(parse("ACCCLUSTER_WEIGHTS=1,0.0001"));
+  assert_non_null(strstr(message, "from 0.001 to 1000000"));
   assert_true(parse("ACCCLUSTER_WEIGHTS=Auto"));
-  const char *bad[] = {"1,", "1,,2", "1,0", "-1", "1;2", "1e3", "99999999999"};
+  const char *bad[] = {"1,", "1,,2", "1,0", "-1", "1;2", "1 2", "1e3", "99999999999"};
   for (int i = 0; i < COUNT(bad); i++)
     assert_int_equal(settings_weights(bad[i], sums, 3), 0);
 }
