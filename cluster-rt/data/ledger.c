@@ -20,8 +20,8 @@ static struct line *line_at(struct ledger *ledger, const struct acc_site *site) 
   return ledger->lines[ledger->count++] = *bucket = line;
 }
 
-void ledger_charge(struct ledger *ledger, const struct acc_site *site, enum call_kind kind, struct costs before,
-                   struct costs after) {
+void ledger_charge(struct ledger *ledger, const struct acc_site *site, enum call_kind kind,
+                   struct costs before, struct costs after) {
   struct line *line = line_at(ledger, site);
   line->calls[kind]++;
   line->costs.nanoseconds += after.nanoseconds - before.nanoseconds;

@@ -81,7 +81,8 @@ static void put_rank(struct writer *writer, struct runtime *runtime, int rank) {
 bool trace_write(struct runtime *runtime, const char *path) {
   const struct ledger *ledger = &runtime->ledger;
   bool is_stderr = strcmp(path, "-") == 0;
-  struct writer writer = {is_stderr ? stderr : fopen(path, "w"), ledger->span_count ? ledger->spans[0].start : 0, false};
+  struct writer writer = {is_stderr ? stderr : fopen(path, "w"),
+                          ledger->span_count ? ledger->spans[0].start : 0, false};
   if (!writer.file)
     return false;
   put_program(&writer, ledger);

@@ -62,14 +62,16 @@ static size_t joined(struct survey *survey, size_t party, int rank) {
   if (child && survey->parties[child].rank == rank)
     return child;
   child = add_party(
-      survey, (struct party){.parent = party, .rank = rank, .size = survey->parties[party].size + 1});
+      survey,
+      (struct party){.parent = party, .rank = rank, .size = survey->parties[party].size + 1});
   return survey->parties[party].newest_child = child;
 }
 
 static void join_all(struct survey *survey, int rank, const struct ranges *writes) {
   for (size_t i = 0; i < writes->count; i++) {
-    struct segment *segment = bsearch(&(struct segment){writes->items[i].start, 0}, survey->segments,
-                                      survey->segment_count, sizeof *segment, compare_segments);
+    struct segment *segment =
+        bsearch(&(struct segment){writes->items[i].start, 0}, survey->segments,
+                survey->segment_count, sizeof *segment, compare_segments);
     for (; segment->start < writes->items[i].end; segment++)
       segment->party = joined(survey, segment->party, rank);
   }

@@ -49,9 +49,12 @@ static int64_t unit_of(const struct launch *launch, int slot, int64_t array,
                        const struct demand *demand) {
   int64_t bytes = access_bytes(launch->kernel, array);
   if (slot_flags(launch, slot) & ACC_ATOMIC)
-    return bytes && writes_in_units(demand, slot, -launch->layouts[slot]->misalignment, bytes) ? bytes : 0;
+    return bytes && writes_in_units(demand, slot, -launch->layouts[slot]->misalignment, bytes)
+               ? bytes
+               : 0;
   bool is_whole = bytes && bytes == launch->kernel->arrays[array].element_bytes;
-  return is_whole && writes_in_units(demand, slot, launch->bindings[array].offset, bytes) ? bytes : 1;
+  return is_whole && writes_in_units(demand, slot, launch->bindings[array].offset, bytes) ? bytes
+                                                                                          : 1;
 }
 
 static struct blend method_for(const struct launch *launch, int slot, const struct demand *demand) {
@@ -88,7 +91,8 @@ bool merges_add(struct merges *merges, const struct launch *launch, int slot,
   merges->items =
       reserve(merges->items, &merges->capacity, merges->count + count, sizeof *merges->items);
   for (size_t i = 0; i < count; i++) {
-    struct merge merge = {slot, blend, contests[i], ranges_difference(&contests[i].bytes, &defined)};
+    struct merge merge = {slot, blend, contests[i],
+                          ranges_difference(&contests[i].bytes, &defined)};
     demand_old_values(&merge, demand);
     merges->items[merges->count++] = merge;
   }

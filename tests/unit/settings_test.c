@@ -36,8 +36,12 @@ TEST(a_size_takes_a_unit) {
 }
 
 TEST(malformed_numbers_are_refused) {
-  char *entries[] = {"ACCCLUSTER_DEVICE_MEMORY=0", "ACCCLUSTER_DEVICE_MEMORY=1.5", "ACCCLUSTER_DEVICE_MEMORY=0.0001K", "ACCCLUSTER_DEVICE_MEMORY=1.2.3M",
-                     "ACCCLUSTER_DEVICE_MEMORY=99999999999T", "ACC_DEVICE_NUM=-1",
+  char *entries[] = {"ACCCLUSTER_DEVICE_MEMORY=0",
+                     "ACCCLUSTER_DEVICE_MEMORY=1.5",
+                     "ACCCLUSTER_DEVICE_MEMORY=0.0001K",
+                     "ACCCLUSTER_DEVICE_MEMORY=1.2.3M",
+                     "ACCCLUSTER_DEVICE_MEMORY=99999999999T",
+                     "ACC_DEVICE_NUM=-1",
                      "ACC_DEVICE_NUM=2x"};
   for (int i = 0; i < COUNT(entries); i++)
     assert_false(parse(entries[i]));
