@@ -124,6 +124,10 @@ static struct window window_of_planes(const struct layout *layout, const struct 
   return window;
 }
 
+static bool saves_a_quarter(struct window window, struct window other) {
+  return window.rows && window_bytes(window) < window_bytes(other) / 4 * 3;
+}
+
 static void keep_smaller(struct window *best, struct window window) {
   if (window.rows && window_bytes(window) < window_bytes(*best))
     *best = window;
@@ -141,8 +145,11 @@ static struct window smallest_window(const struct layout *layout, const struct r
     keep_smaller(&best, pitched_window(layout, set, *piece, piece[1].start - piece->start,
                                        ranges_hull(set)));
   }
-  keep_smaller(&best, window_of_planes(layout, set));
-  return window_bytes(best) < window_bytes(flat) / 4 * 3 ? best : flat;
+  /* Planes have no room to spare, so they would soon lose a narrow lead. */
+  struct window planes = window_of_planes(layout, set);
+  if (saves_a_quarter(planes, best))
+    return planes;
+  return saves_a_quarter(best, flat) ? best : flat;
 }
 
 /* It covers no more than is needed now. Other bytes that the rank holds go to host memory. */
