@@ -136,7 +136,7 @@ static void keep_smaller(struct window *best, struct window window) {
 /* The rows' spacing is sampled at a few places, since edges and planes interrupt it. */
 static struct window smallest_window(const struct layout *layout, const struct ranges *set,
                                      struct window flat) {
-  if (set->count < 2)
+  if (set->count < 2 || ranges_bytes(set) >= window_bytes(flat) / 4 * 3)
     return flat;
   struct window best = flat;
   keep_smaller(&best, two_piece_window(layout, set));

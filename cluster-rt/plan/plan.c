@@ -45,13 +45,14 @@ static struct ranges record_merges(struct plan *plan, struct layout *draft, int 
   return merged;
 }
 
+/* It takes the merged bytes out of the demand's writes. */
 static void take_ownership(struct layout *draft, const struct demand *demand, int slot,
-                           const struct ranges *taken) {
+                           const struct ranges *taken, const struct ranges *merged) {
   for (int rank = 0; rank < draft->rank_count; rank++) {
-    struct ranges own = ranges_intersection(&demand_use(demand, slot, rank)->writes, taken);
+    struct ranges *own = &demand_use(demand, slot, rank)->writes;
+    ranges_remove(own, merged);
     ranges_remove(&draft->parts[rank].owned, taken);
-    ranges_add(&draft->parts[rank].owned, &own);
-    ranges_free(&own);
+    ranges_add(&draft->parts[rank].owned, own);
   }
   draft->settled = true;
 }
@@ -67,7 +68,7 @@ static void record_writes(struct plan *plan, struct layout *draft, const struct 
   struct ranges merged = record_merges(plan, draft, slot);
   ranges_remove(&written, &merged);
   if (draft->rank_count > 1 && ranges_bytes(&written) > draft->size / SPLIT_SMALL_FRACTION)
-    take_ownership(draft, demand, slot, &written);
+    take_ownership(draft, demand, slot, &written, &merged);
   ranges_free(&merged);
   ranges_free(&written);
 }
