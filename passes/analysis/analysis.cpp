@@ -13,6 +13,7 @@ namespace acccluster {
 namespace {
 
 constexpr int64_t cacheLineBytes = 64;
+constexpr int64_t mostUnrolledAccesses = 128; // of one array
 
 int64_t flagsOf(const Instruction &instruction) {
   int64_t atomic = instruction.isAtomic() ? ACC_ATOMIC : 0;
@@ -74,8 +75,8 @@ bool readsOwnWrite(Translator &translator, const Access &read, ArrayRef<Access> 
          });
 }
 
-void recordFootprints(Translator &translator, ArrayRef<Access> accesses) {
-  std::vector<acc_access> &footprints = translator.kernel.accesses;
+std::vector<acc_access> footprintsOf(Translator &translator, ArrayRef<Access> accesses) {
+  std::vector<acc_access> footprints;
   for (const Access &access : accesses) {
     if (readsOwnWrite(translator, access, accesses))
       continue;
@@ -90,6 +91,41 @@ void recordFootprints(Translator &translator, ArrayRef<Access> accesses) {
       footprints.push_back(footprint);
     else
       same->flags |= footprint.flags;
+  }
+  return footprints;
+}
+
+void withTranslator(Kernel &kernel, function_ref<void(Translator &)> work) {
+  Analyses analyses(*kernel.function);
+  Translator translator(kernel, analyses.get<LoopAnalysis>(), analyses.get<DominatorTreeAnalysis>(),
+                        analyses.get<ScalarEvolutionAnalysis>());
+  work(translator);
+}
+
+// How much an array's footprints leave open: 0 for nothing, 1 for intervals, 2 for everything.
+int vaguenessOf(const Nodes &nodes, ArrayRef<acc_access> footprints, int64_t array) {
+  int vagueness = 0;
+  for (const acc_access &access : footprints)
+    if (access.array == array)
+      vagueness = std::max(vagueness, nodes.contains(access.offset, ACC_OP_UNKNOWN)
+                                          ? 2
+                                          : int(nodes.contains(access.offset, ACC_OP_BETWEEN)));
+  return vagueness;
+}
+
+// Both descriptions of an unrolled kernel hold. The runtime's planning grows with the number of
+// accesses, so an array takes the longer one only if that says more.
+void sharpenFootprints(Translator &translator) {
+  Kernel &kernel = translator.kernel;
+  std::vector<acc_access> unrolled = footprintsOf(translator, findAccesses(translator));
+  for (int64_t array = 0; array < int64_t(kernel.arrays.size()); array++) {
+    auto isOwn = [&](const acc_access &access) { return access.array == array; };
+    if (count_if(unrolled, isOwn) > mostUnrolledAccesses ||
+        vaguenessOf(kernel.nodes, unrolled, array) >=
+            vaguenessOf(kernel.nodes, kernel.accesses, array))
+      continue;
+    erase_if(kernel.accesses, isOwn);
+    copy_if(unrolled, std::back_inserter(kernel.accesses), isOwn);
   }
 }
 
@@ -179,23 +215,23 @@ std::optional<int64_t> sampleStride(const Kernel &kernel, Node offset, size_t lo
 Summary analyse(Kernel &kernel, const NarrowHintHandler &onNarrowHint) {
   Summary summary;
   std::vector<SubscriptCheck> checks;
-  {
-    Analyses analyses(*kernel.function);
-    Translator translator(kernel, analyses.get<LoopAnalysis>(),
-                          analyses.get<DominatorTreeAnalysis>(),
-                          analyses.get<ScalarEvolutionAnalysis>());
+  withTranslator(kernel, [&](Translator &translator) {
     findNarrowHints(translator, onNarrowHint);
     checks = applyHints(translator);
     std::vector<Access> accesses = findAccesses(translator);
-    recordFootprints(translator, accesses);
+    kernel.accesses = footprintsOf(translator, accesses);
     recordArrayNodes(translator);
     findDependences(translator, accesses);
     findCommutativeArrays(kernel, accesses);
     summary.contiguity = measureContiguity(translator, accesses);
     explainPartitions(translator, accesses);
-  }
+  });
   insertChecks(kernel, checks);
   removeMarkers(kernel);
+  // Hints and remarks speak of the loops as they were written, so unrolling comes after them. What
+  // a hint has promised went with the markers.
+  if (!kernel.failed && unrollShortLoops(*kernel.function) && checks.empty())
+    withTranslator(kernel, sharpenFootprints);
   dropUnusedNodes(kernel);
   return summary;
 }

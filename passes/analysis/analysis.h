@@ -21,6 +21,9 @@ struct Summary {
 // Fills in the kernel's footprints and checks, and takes the markers out of its function.
 Summary analyse(Kernel &kernel, const NarrowHintHandler &onNarrowHint);
 
+// Returns whether it found any loop to unroll.
+bool unrollShortLoops(llvm::Function &function);
+
 // How far the offset moves in one iteration of the loop, for sample values.
 std::optional<int64_t> sampleStride(const Kernel &kernel, Node offset, size_t loop);
 

@@ -44,7 +44,9 @@ public:
   Node binary(acc_operation operation, Node a, Node b);
   Node add(Node a, Node b) { return binary(ACC_OP_ADD, a, b); }
   Node multiply(Node a, Node b) { return binary(ACC_OP_MULTIPLY, a, b); }
-  Node subtract(Node a, Node b) { return add(a, multiply(b, constant(-1))); }
+  Node negate(Node a) { return multiply(a, constant(-1)); }
+  Node subtract(Node a, Node b) { return add(a, negate(b)); }
+  Node magnitude(Node a) { return binary(ACC_OP_MAXIMUM, a, negate(a)); }
   Node when(Node condition, Node value) { return intern({ACC_OP_WHEN, condition, value}); }
   Node wrap(Node value, unsigned bits, bool isSigned);
 

@@ -64,6 +64,9 @@ private:
   Node choice(llvm::SelectInst *select, llvm::BasicBlock *at);
   Node merge(llvm::PHINode *phi, llvm::BasicBlock *at);
 
+  // The value of a floating-point number, if it is sure to be an integer.
+  std::optional<Node> wholeNumber(llvm::Value *real, llvm::BasicBlock *at, int depth = 0);
+
   Node load(llvm::LoadInst *load, llvm::BasicBlock *at);
   std::optional<Node> tableEntry(llvm::LoadInst *load, llvm::GlobalVariable *table);
 

@@ -53,6 +53,8 @@ Node Translator::instruction(Instruction *instruction, BasicBlock *at) {
     return wrapped(instruction->getOperand(0), at, isa<SExtInst>(instruction));
   if (isa<TruncInst, FreezeInst>(instruction))
     return translate(instruction->getOperand(0), at);
+  if (isa<FPToSIInst, FPToUIInst>(instruction))
+    return wholeNumber(instruction->getOperand(0), at).value_or(nodes.unknown(instruction));
   if (isa<CmpInst>(instruction))
     return nodes.between(nodes.constant(0), nodes.constant(1), instruction);
   if (auto *operation = dyn_cast<BinaryOperator>(instruction))
@@ -175,8 +177,7 @@ Node Translator::call(CallInst *call, BasicBlock *at) {
   }
   if (call->getIntrinsicID() != Intrinsic::abs)
     return nodes.unknown(call);
-  Node value = wrapped(call->getArgOperand(0), at, true);
-  return nodes.binary(ACC_OP_MAXIMUM, value, nodes.multiply(value, nodes.constant(-1)));
+  return nodes.magnitude(wrapped(call->getArgOperand(0), at, true));
 }
 
 Node Translator::choice(SelectInst *select, BasicBlock *at) {

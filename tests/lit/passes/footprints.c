@@ -74,3 +74,45 @@ void early_exit(long n, const double *a, long *first) {
     first[i] = k;
   }
 }
+
+static const long steps[2][2] = {{-3, 0}, {5, 1}};
+
+// Unrolling tells the table's entries apart. The other array was exact, and keeps its one access.
+// CHECK: kernel at line [[@LINE+6]]
+// CHECK-NEXT: always writes 8 bytes of b at {{.*}}below(2)
+// CHECK-NEXT: always reads 8 bytes of a at ((i + -3) * 8)
+// CHECK-NEXT: always reads 8 bytes of a at ((i + 5) * 8)
+// CHECK-NOT: bytes
+void table(long n, const double *a, double *b) {
+#pragma acc parallel loop
+  for (long i = 0; i < n; i++)
+    for (long q = 0; q < 2; q++)
+      b[i * 2 + q] = a[i + steps[q][0]];
+}
+
+// CHECK: kernel at line [[@LINE+4]]
+// CHECK-NEXT: reads 8 bytes of a at {{.*}}between(-3, 5)
+// CHECK-NEXT: writes
+void too_long_to_unroll(long n, const double *a, double *b) {
+#pragma acc parallel loop
+  for (long i = 0; i < n; i++)
+    for (long q = 0; q < 100; q++)
+      if (a[i + steps[q % 2][0]] > 0)
+        b[i] = 1;
+}
+
+double fmax(double, double), fmin(double, double), floor(double);
+float fmaxf(float, float);
+
+// A double holds any int, but a float may round one. A fraction is not followed.
+// CHECK: kernel at line [[@LINE+6]]
+// CHECK-NEXT: reads 8 bytes of a at (signed32(max(signed32((i + -1)), 0)) * 8)
+// CHECK-NEXT: reads 8 bytes of a at (signed32(min(signed32((i + 1)), n)) * 8)
+// CHECK-NEXT: reads 8 bytes of a at {{.*}}max({{.*}}between({{.*}} / 16777216
+// CHECK-NEXT: reads 8 bytes of a at (signed32(unknown) * 8)
+void through_floating_point(int n, const double *a, double *b) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    b[i] = a[(int)fmax(i - 1, 0)] + a[(int)floor(fmin(i + 1, n))] + a[(int)fmaxf(i - 1, 0)] +
+           a[(int)fmax(i - 1, 0.5)];
+}
