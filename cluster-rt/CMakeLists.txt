@@ -11,7 +11,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 add_library(acccluster-core STATIC
   support/blend.c support/box.c support/format.c support/host.c support/memory.c support/print.c
   support/ranges.c support/reduce.c support/reserved.c support/settings.c support/window.c
-  plan/cases.c
+  plan/cases.c plan/indices.c plan/summary.c
   plan/demand.c plan/dependence.c plan/equation.c plan/fit.c plan/footprint.c plan/form.c
   plan/contest.c
   plan/directory.c plan/interior.c plan/layout.c plan/merge.c plan/ordering.c plan/plan.c
@@ -29,6 +29,7 @@ add_library(acccluster SHARED
   data/allocate.c data/attach.c data/bind.c data/block.c data/devices.c data/directives.c
   data/encode.c data/gather.c data/handles.c data/implicit.c data/kernels.c data/launch.c
   data/lookup.c data/mapping.c data/queues.c data/regions.c data/results.c data/rows.c
+  data/inspect.c
   data/runtime.c data/sections.c data/stats.c data/stream.c data/transfer.c
   data/ledger.c data/trace.c data/tune.c device/journal.c device/probes.c
   link/courier.c link/direct.c link/launcher.c link/link.c link/messages.c link/mpi.c link/root.c

@@ -202,7 +202,7 @@ static struct binding bind_one(const struct binder *binder, int64_t array) {
   const struct acc_array *own = &binder->kernel->arrays[array];
   if (own->flags & ACC_ROWS)
     bound->slots[bound->bindings[own->parent].slot].follows_pointers = true;
-  return (struct binding){slot, place->offset, place->extent, place->blind};
+  return (struct binding){slot, place->offset, place->extent, place->blind, NULL};
 }
 
 static int64_t scratch_bytes(const struct binder *binder, int64_t array) {

@@ -114,6 +114,8 @@ void block_release(struct runtime *runtime, struct block *block) {
   if (--block->references)
     return;
   block_forget_rows(runtime, block, (struct range){0, block->layout->size});
+  block_forget_values(block, (struct range){0, block->layout->size});
+  block_drop_stale_inspections(block);
   free_on_devices(runtime, block);
   layout_release(&runtime->planner.layouts, block->layout);
   free(block->description);
@@ -127,6 +129,27 @@ void block_forget_values(struct block *block, struct range changed) {
   for (int i = 0; block->known && i < KNOWN_VALUES; i++)
     if (range_overlaps(block->known[i].offsets, changed))
       block->known[i].offsets = (struct range){0};
+  for (struct inspection *inspection = block->inspections; inspection;
+       inspection = inspection->next) {
+    if (inspection->is_stale || !range_overlaps(inspection->bytes, changed))
+      continue;
+    inspection->is_stale = true;
+    if (inspection->is_restless)
+      *inspection->is_restless = true;
+  }
+}
+
+void block_drop_stale_inspections(struct block *block) {
+  for (struct inspection **link = &block->inspections; *link;) {
+    struct inspection *inspection = *link;
+    if (inspection->is_stale) {
+      *link = inspection->next;
+      summary_free(inspection->summary);
+      free(inspection);
+    } else {
+      link = &inspection->next;
+    }
+  }
 }
 
 void block_forget_bytes(struct block *block, struct range changed) {

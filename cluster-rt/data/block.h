@@ -31,6 +31,18 @@ struct known_value {
 };
 enum { KNOWN_VALUES = 8 };
 
+/* Some of a block's bytes that launches have used as an index array, since they last changed. */
+struct inspection {
+  struct inspection *next;
+  struct range bytes;
+  int64_t element_bytes;
+  bool is_exact;
+  bool is_stale; /* they have changed, but a launch may still be using the summary */
+  int64_t launches;
+  struct summary *summary; /* null until it is worth making */
+  bool *is_restless;       /* to be set if they change before the summary has paid; or null */
+};
+
 struct block {
   int64_t number; /* by which the executors know it */
   int64_t references;
@@ -45,6 +57,7 @@ struct block {
   struct known_value *known; /* KNOWN_VALUES of them, or null */
   unsigned known_count;      /* ever; the oldest is replaced */
   struct row_set *row_sets;
+  struct inspection *inspections;
   bool is_moving; /* while rows are gathered */
 };
 
@@ -63,6 +76,8 @@ void block_charge(struct runtime *runtime, const struct acc_site *site, const st
 void block_forget_values(struct block *block, struct range changed);
 void block_forget_bytes(struct block *block, struct range changed); /* and the values */
 void block_forget_rows(struct runtime *runtime, struct block *block, struct range changed);
+
+void block_drop_stale_inspections(struct block *block);
 
 /* Frees the set that *link points to, and unlinks it. */
 void block_drop_row_set(struct runtime *runtime, struct row_set **link);

@@ -1,6 +1,7 @@
 #include "data/launch.h"
 
 #include "data/encode.h"
+#include "data/inspect.h"
 #include "data/tune.h"
 #include "support/integers.h"
 
@@ -195,6 +196,7 @@ bool launch_kernel(struct runtime *runtime, const struct acc_kernel *kernel,
   struct bound_arrays bound;
   bind_arrays(runtime, record, bounds, arguments, &bound);
   tune_for_memory(runtime, &bound);
+  inspect_indices(runtime, record, &bound);
   struct job job = {runtime, record, arguments, &bound, false};
   kernel_record_judge(record, run(&job, bounds));
   unbind_arrays(runtime, &bound);

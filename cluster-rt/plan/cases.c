@@ -13,6 +13,9 @@
 
 enum { MOST_CASES = 96, MOST_DIGITS = 16, MOST_OUTCOMES = 8, MOST_PERIODS = 3 };
 
+/* A gap in an index array's values that is under this fraction of their range gets no cases. */
+enum { NEGLIGIBLE_GAP = 8 };
+
 /* Part of an index or a constant counter: that leaf moves by `weight` for each of `count` values.
  */
 struct digit {
@@ -21,9 +24,11 @@ struct digit {
   int64_t skipped; /* how far cuts have moved the leaf's first value */
 };
 
-/* An EITHER is its operand number `value`; a REMAINDER's dividend has the quotient `value`. */
+/* An EITHER is its operand number `value`; a REMAINDER's dividend has the quotient `value`; an
+ * ELEMENT is `within` an interval. */
 struct outcome {
   int64_t node, value;
+  struct interval within;
 };
 
 struct assumptions {
@@ -34,6 +39,7 @@ struct assumptions {
 
 struct search {
   const struct acc_kernel *kernel;
+  const struct binding *bindings;
   const struct form *whole;
   struct form *forms; /* of the case at hand */
   bool *needed;
@@ -53,10 +59,7 @@ static void add_form(struct search *search, const struct form *form) {
   if (form->state == FORM_UNKNOWN) {
     part = ranges_of(search->limit);
   } else if (form->state == FORM_KNOWN) {
-    struct box box = {search->pointer + form->low, search->access->bytes, form->term_count, {{0}}};
-    for (int i = 0; i < form->term_count; i++)
-      box.axes[i] =
-          (struct box_axis){magnitude(form->terms[i].coefficient), form->terms[i].extent + 1};
+    struct box box = form_box(form, search->pointer, search->access->bytes);
     part = box_ranges(box, search->limit, search->max_pieces, &exact);
   }
   search->certain &= exact || form->state == FORM_NEVER;
@@ -161,7 +164,7 @@ static bool try_outcomes(struct search *search, const struct assumptions *assume
   struct assumptions part = *assumed;
   part.outcome_count++;
   for (int64_t value = first; value <= last; value++) {
-    part.outcomes[assumed->outcome_count] = (struct outcome){node, value};
+    part.outcomes[assumed->outcome_count] = (struct outcome){.node = node, .value = value};
     explore(search, &part);
   }
   return true;
@@ -227,12 +230,50 @@ static struct form assumed_form(const struct search *search, const struct outcom
   return form;
 }
 
+static bool split_spread(struct search *search, const struct assumptions *assumed, int64_t node,
+                         struct spread spread) {
+  const struct interval *parts = spread.parts;
+  if (spread.count < 2 || assumed->outcome_count == MOST_OUTCOMES ||
+      ((wide)parts[1].low - parts[0].high) * NEGLIGIBLE_GAP < (wide)parts[1].high - parts[0].low)
+    return false;
+  struct assumptions part = *assumed;
+  part.outcome_count++;
+  for (int i = 0; i < spread.count; i++) {
+    part.outcomes[assumed->outcome_count] = (struct outcome){.node = node, .within = parts[i]};
+    explore(search, &part);
+  }
+  return true;
+}
+
+/* Sets an ELEMENT's form, or returns true if it has explored the case, in parts. */
+static bool explore_element(struct search *search, const struct assumptions *assumed,
+                            int64_t number, bool may_split) {
+  struct acc_node node = search->kernel->nodes[number];
+  struct spread spread = indices_spread(search->bindings, node, &search->forms[node.a]);
+  const struct outcome *outcome = outcome_of(assumed, number);
+  if (!outcome && may_split && split_spread(search, assumed, number, spread))
+    return true;
+  struct form *form = &search->forms[number];
+  *form = indices_form(number, spread);
+  if (outcome && form->state == FORM_KNOWN) {
+    int64_t low = larger(form->low, outcome->within.low);
+    int64_t high = smaller(form->high, outcome->within.high);
+    *form = low <= high ? form_interval(number, low, high) : (struct form){.state = FORM_NEVER};
+  }
+  return false;
+}
+
 static void explore(struct search *search, const struct assumptions *assumed) {
   bool may_split = search->budget-- > 0;
   for (int64_t i = 0; i <= search->access->offset; i++) {
     if (!search->needed[i])
       continue;
     struct acc_node node = search->kernel->nodes[i];
+    if (node.operation == ACC_OP_ELEMENT && search->forms[node.a].state == FORM_KNOWN) {
+      if (explore_element(search, assumed, i, may_split))
+        return;
+      continue;
+    }
     const struct outcome *outcome = outcome_of(assumed, i);
     if (has_digits(assumed, leaf_of(search, i)))
       search->forms[i] = leaf_form(search, assumed, i);
@@ -252,7 +293,7 @@ static void explore(struct search *search, const struct assumptions *assumed) {
 
 static bool may_be_split(struct acc_node node, const struct form *form) {
   bool has_cases = node.operation == ACC_OP_EITHER || node.operation == ACC_OP_WHEN ||
-                   node.operation == ACC_OP_UNSIGNED ||
+                   node.operation == ACC_OP_UNSIGNED || node.operation == ACC_OP_ELEMENT ||
                    (node.operation >= ACC_OP_DIVIDE && node.operation <= ACC_OP_MAXIMUM);
   return has_cases && form->state != FORM_NEVER && !(form->state == FORM_KNOWN && form->exact);
 }
@@ -281,12 +322,19 @@ static bool prepare(struct search *search, struct assumptions *assumed) {
   return any;
 }
 
-struct ranges footprint_ranges(const struct acc_kernel *kernel, const struct form *forms,
-                               const struct acc_access *access, int64_t pointer, struct range limit,
-                               int64_t max_pieces, bool *certain) {
-  struct search search = {kernel,  forms,      NULL,  NULL,       access,
-                          pointer, max_pieces, limit, MOST_CASES, (access->flags & ACC_ALWAYS) != 0,
-                          {0}};
+struct ranges footprint_ranges(const struct acc_kernel *kernel, const struct binding *bindings,
+                               const struct form *forms, const struct acc_access *access,
+                               int64_t pointer, struct range limit, int64_t max_pieces,
+                               bool *certain) {
+  struct search search = {.kernel = kernel,
+                          .bindings = bindings,
+                          .whole = forms,
+                          .access = access,
+                          .pointer = pointer,
+                          .max_pieces = max_pieces,
+                          .limit = limit,
+                          .budget = MOST_CASES,
+                          .certain = (access->flags & ACC_ALWAYS) != 0};
   const struct form *form = &forms[access->offset];
   struct assumptions assumed = {0};
   if (access->bytes <= 0 || form->state == FORM_NEVER) {

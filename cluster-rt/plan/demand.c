@@ -27,9 +27,10 @@ struct ranges demand_touched(const struct launch *launch, const struct form *for
   const struct binding *binding = &launch->bindings[access->array];
   struct range extent = binding_extent(launch, binding);
   *certain = false;
-  return binding->blind ? ranges_of(extent)
-                        : footprint_ranges(launch->kernel, forms, access, binding->offset, extent,
-                                           useful_pieces(launch->layouts[binding->slot]), certain);
+  return binding->blind
+             ? ranges_of(extent)
+             : footprint_ranges(launch->kernel, launch->bindings, forms, access, binding->offset,
+                                extent, useful_pieces(launch->layouts[binding->slot]), certain);
 }
 
 static void add_access(struct use *use, const struct launch *launch, const struct form *forms,
@@ -46,7 +47,7 @@ static void add_access(struct use *use, const struct launch *launch, const struc
 static void add_share(struct demand *demand, const struct launch *launch, int rank,
                       const struct acc_bounds *bounds, bool only_certain) {
   const struct acc_kernel *kernel = launch->kernel;
-  struct form *forms = footprint_evaluate(kernel, bounds, launch->scalars);
+  struct form *forms = footprint_evaluate_launch(launch, bounds);
   for (int64_t i = 0; i < kernel->access_count; i++) {
     struct binding binding = launch->bindings[kernel->accesses[i].array];
     if (binding.slot >= 0)

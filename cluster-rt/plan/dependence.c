@@ -27,6 +27,7 @@ static bool is_steady(const struct question *question, struct acc_node node) {
   case ACC_OP_UNKNOWN:
   case ACC_OP_BETWEEN:
   case ACC_OP_EITHER:
+  case ACC_OP_ELEMENT:
     return false;
   case ACC_OP_SIGNED:
   case ACC_OP_UNSIGNED:

@@ -16,7 +16,7 @@ static combiner *const combiners[] = {
 
 int footprint_operand_count(struct acc_node node) {
   if (node.operation == ACC_OP_COUNTER || node.operation == ACC_OP_SIGNED ||
-      node.operation == ACC_OP_UNSIGNED)
+      node.operation == ACC_OP_UNSIGNED || node.operation == ACC_OP_ELEMENT)
     return 1;
   return node.operation < ACC_OP_BETWEEN ? 0 : 2;
 }
@@ -28,6 +28,8 @@ struct form footprint_operate(const struct form *forms, int64_t number, struct a
     return *a;
   if (node.operation == ACC_OP_COUNTER)
     return form_counter(number, a);
+  if (node.operation == ACC_OP_ELEMENT)
+    return form_unknown();
   if (node.operation == ACC_OP_SIGNED || node.operation == ACC_OP_UNSIGNED)
     return form_wrap(number, a, node.b, node.operation == ACC_OP_SIGNED);
   assert(0 <= node.b && node.b < number);
@@ -40,8 +42,8 @@ struct form footprint_operate(const struct form *forms, int64_t number, struct a
   return combiners[node.operation](number, a, b);
 }
 
-struct form *footprint_evaluate(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
-                                const uint64_t *scalars) {
+static struct form *evaluate(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
+                             const uint64_t *scalars, const struct binding *bindings) {
   struct form *forms = allocate_raw(kernel->node_count * sizeof *forms);
   for (int64_t i = 0; i < kernel->node_count; i++) {
     struct acc_node node = kernel->nodes[i];
@@ -54,10 +56,22 @@ struct form *footprint_evaluate(const struct acc_kernel *kernel, const struct ac
                             bounds[node.a].step, bounds[node.a].count);
     else if (node.operation == ACC_OP_UNKNOWN)
       forms[i] = form_unknown();
+    else if (node.operation == ACC_OP_ELEMENT && forms[node.a].state == FORM_KNOWN)
+      forms[i] = indices_form(i, indices_spread(bindings, node, &forms[node.a]));
     else
       forms[i] = footprint_operate(forms, i, node);
   }
   return forms;
+}
+
+struct form *footprint_evaluate(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
+                                const uint64_t *scalars) {
+  return evaluate(kernel, bounds, scalars, NULL);
+}
+
+struct form *footprint_evaluate_launch(const struct launch *launch,
+                                       const struct acc_bounds *bounds) {
+  return evaluate(launch->kernel, bounds, launch->scalars, launch->bindings);
 }
 
 static bool is_certain(const struct form *form, const struct acc_access *access) {

@@ -3,7 +3,7 @@
 #define ACCCLUSTER_PLAN_FOOTPRINT_H
 
 #include "acccluster/abi.h"
-#include "plan/form.h"
+#include "plan/indices.h"
 
 /* An access with more pieces than this is covered by fewer, larger ones. */
 enum { FOOTPRINT_MAX_PIECES = 1 << 16 };
@@ -15,16 +15,21 @@ static inline int64_t footprint_loop_of(int64_t variable) { return -1 - variable
 /* One form for each of the kernel's nodes. The caller frees the result. */
 struct form *footprint_evaluate(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
                                 const uint64_t *scalars);
+/* Likewise for some of a launch's iterations, and with what is known of its index arrays. */
+struct form *footprint_evaluate_launch(const struct launch *launch,
+                                       const struct acc_bounds *bounds);
 
 /* One step of that: node `number`, which has operands, from the forms before it. */
 struct form footprint_operate(const struct form *forms, int64_t number, struct acc_node node);
 int footprint_operand_count(struct acc_node node);
 
 /* The bytes in `limit` that the access may touch, when its array's pointer is at `pointer`.
- * *certain tells whether it touches all of them for sure. The caller owns the result. */
-struct ranges footprint_ranges(const struct acc_kernel *kernel, const struct form *forms,
-                               const struct acc_access *access, int64_t pointer, struct range limit,
-                               int64_t max_pieces, bool *certain);
+ * *certain tells whether it touches all of them for sure. `bindings` serves for its summaries, and
+ * may be null. The caller owns the result. */
+struct ranges footprint_ranges(const struct acc_kernel *kernel, const struct binding *bindings,
+                               const struct form *forms, const struct acc_access *access,
+                               int64_t pointer, struct range limit, int64_t max_pieces,
+                               bool *certain);
 
 /* How far a launch goes from one array argument's pointer, before any mapping clamps it. */
 struct reach {

@@ -66,6 +66,18 @@ static struct form interval(int64_t variable, wide low, wide high) {
   return stepped(variable, low, high, 1);
 }
 
+struct form form_interval(int64_t variable, int64_t low, int64_t high) {
+  return interval(variable, low, high);
+}
+
+struct box form_box(const struct form *form, int64_t origin, int64_t bytes) {
+  struct box box = {origin + form->low, bytes, form->term_count, {{0}}};
+  for (int i = 0; i < form->term_count; i++)
+    box.axes[i] =
+        (struct box_axis){magnitude(form->terms[i].coefficient), form->terms[i].extent + 1};
+  return box;
+}
+
 struct form form_index(int64_t variable, int64_t first, int64_t step, int64_t count) {
   if (count <= 0)
     return (struct form){.state = FORM_NEVER};

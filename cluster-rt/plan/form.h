@@ -34,10 +34,13 @@ int64_t form_coefficient(const struct form *form, int64_t variable); /* 0 if it 
 bool form_is_constant(const struct form *form);
 /* A known form's constant, and its terms whose coefficients the divisor does not divide. */
 struct form form_without_multiples(const struct form *form, int64_t divisor);
+/* The `bytes` at each of a known form's values, counted from `origin`. */
+struct box form_box(const struct form *form, int64_t origin, int64_t bytes);
 
 /* Each `variable` is a name not used before, which the result takes if it needs a new one. */
 struct form form_constant(int64_t value);
 struct form form_unknown(void);
+struct form form_interval(int64_t variable, int64_t low, int64_t high); /* some of those values */
 struct form form_index(int64_t variable, int64_t first, int64_t step, int64_t count);
 struct form form_counter(int64_t variable, const struct form *count);
 struct form form_add(int64_t variable, const struct form *a, const struct form *b);

@@ -60,7 +60,7 @@ static bool is_clear(const struct interior_query *query, struct edges edges) {
   const struct acc_kernel *kernel = query->launch->kernel;
   struct acc_bounds bounds[ACC_MAX_LOOPS];
   share_bounds(query->launch, query->loop, share_within(query->share, edges), bounds);
-  struct form *forms = footprint_evaluate(kernel, bounds, query->launch->scalars);
+  struct form *forms = footprint_evaluate_launch(query->launch, bounds);
   bool clear = true;
   for (int64_t i = 0; i < kernel->access_count && clear; i++)
     clear = !meets_incoming(query, forms, &kernel->accesses[i]);

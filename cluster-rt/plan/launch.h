@@ -8,8 +8,9 @@
 struct binding {
   int64_t slot; /* -1 for an argument that the launch cannot touch */
   int64_t offset;
-  struct range extent; /* the part of the block that it stays in; empty for all of it */
-  bool blind;          /* its footprints do not hold, so it may touch any of that */
+  struct range extent;           /* the part of the block that it stays in; empty for all of it */
+  bool blind;                    /* its footprints do not hold, so it may touch any of that */
+  const struct summary *summary; /* of an index array's present values, or null */
 };
 
 struct launch {

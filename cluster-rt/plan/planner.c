@@ -10,10 +10,10 @@
 /* A loop whose launches never repeat would fill memory, so a full cache starts afresh. */
 enum { MAX_CACHED_PIECES = 1 << 22 };
 
-/* Bounds and scalars take a word each, and an array six words where the kernel takes four. */
+/* Bounds and scalars take a word each, and an array seven words where the kernel takes four. */
 struct key {
   size_t count;
-  uint64_t words[ACC_MAX_WORDS / 2 * 3 + 2];
+  uint64_t words[ACC_MAX_WORDS * 2];
 };
 
 struct cached_plan {
@@ -43,12 +43,16 @@ static void put_question(struct key *key, const struct kernel_memo *memo,
 struct kernel_memo kernel_memo_new(const struct acc_kernel *kernel) {
   int numbers[ACC_MAX_WORDS];
   int count = footprint_scalars(kernel, numbers);
+  int index_count = 0;
+  struct index_use *index_uses = indices_find(kernel, &index_count);
   return (struct kernel_memo){kernel,
                               count,
                               duplicate(numbers, count * sizeof *numbers),
                               NULL,
                               allocate(kernel->array_count, sizeof(struct reach)),
-                              allocate(kernel->load_count, sizeof(struct range))};
+                              allocate(kernel->load_count, sizeof(struct range)),
+                              index_uses,
+                              index_count};
 }
 
 void kernel_memo_free(struct kernel_memo *memo) {
@@ -56,6 +60,7 @@ void kernel_memo_free(struct kernel_memo *memo) {
   free(memo->last_question);
   free(memo->reaches);
   free(memo->loaded);
+  indices_free(memo->index_uses, memo->index_count);
 }
 
 static void locate_loads(struct kernel_memo *memo, const struct acc_bounds *bounds,
@@ -97,6 +102,10 @@ static void make_key(struct key *key, const struct kernel_memo *memo, const stru
     put(key, launch->bindings[i].extent.start);
     put(key, launch->bindings[i].extent.end);
     put(key, launch->bindings[i].blind);
+  }
+  for (int i = 0; i < memo->index_count; i++) {
+    const struct summary *summary = launch->bindings[memo->index_uses[i].array].summary;
+    put(key, summary ? summary->serial : 0);
   }
   for (int slot = 0; slot < launch->slot_count; slot++)
     put(key, (uintptr_t)launch->layouts[slot]);

@@ -15,6 +15,8 @@ struct kernel_memo {
   uint64_t *last_question; /* the bounds and scalars that `reaches` is for; null at first */
   struct reach *reaches;
   struct range *loaded; /* for the same question: each load's bytes, from its array's pointer */
+  struct index_use *index_uses;
+  int index_count;
 };
 
 struct kernel_memo kernel_memo_new(const struct acc_kernel *kernel);
@@ -33,6 +35,7 @@ struct planner {
   struct layout_pool layouts;
   int plan_count;
   size_t pieces;
+  uint64_t summary_count; /* ever; the source of their serial numbers */
   struct cached_plan *buckets[PLANNER_BUCKETS];
 };
 

@@ -94,8 +94,10 @@ struct acc_clause {
 enum acc_directive_flag {
   ACC_FINALIZE = 1,
   ACC_IF_PRESENT = 2,
-  ACC_SKIP = 4,  /* its condition is false: do nothing, and read no clause */
-  ACC_ASYNC = 8, /* it runs on `queue`, which may still be ACC_NO_QUEUE */
+  ACC_SKIP = 4,        /* its condition is false: do nothing, and read no clause */
+  ACC_ASYNC = 8,       /* it runs on `queue`, which may still be ACC_NO_QUEUE */
+  ACC_COMPUTE = 16,    /* the clauses are a compute construct's own */
+  ACC_ONE_LAUNCH = 32, /* and that construct is a single launch */
 };
 
 /* The caller owns this and keeps it unchanged until the call, or the data region, ends. One
@@ -151,6 +153,9 @@ enum acc_operation {
   ACC_OP_SIGNED,    /* node a wrapped into a signed integer of b bits (b is the number) */
   ACC_OP_UNSIGNED,  /* node a wrapped into an unsigned integer of b bits (b is the number) */
   ACC_OP_WHEN,      /* b if a >= 0; otherwise it has no value, and its accesses do not happen */
+  /* The signed integer at offset a of array b (b is the number). Every access to that array is a
+   * read of its `element_bytes`, which are 1, 2, 4 or 8. To take it as unknown is always right. */
+  ACC_OP_ELEMENT,
 };
 
 struct acc_node {

@@ -19,7 +19,10 @@ int64_t flagsOf(const Instruction &instruction) {
   int64_t atomic = instruction.isAtomic() ? ACC_ATOMIC : 0;
   if (isa<LoadInst, StoreInst>(instruction))
     return atomic | (isa<LoadInst>(instruction) ? ACC_READS : ACC_WRITES);
-  return atomic | ACC_READS | ACC_WRITES;
+  // An `atomic write` is an exchange whose result nobody uses.
+  const auto *update = dyn_cast<AtomicRMWInst>(&instruction);
+  bool onlyWrites = update && update->getOperation() == AtomicRMWInst::Xchg && update->use_empty();
+  return atomic | ACC_WRITES | (onlyWrites ? 0 : ACC_READS);
 }
 
 bool isSharedData(const KernelArray &array) {
@@ -53,9 +56,8 @@ std::vector<Access> findAccesses(Translator &translator) {
 }
 
 bool isExact(const Nodes &nodes, Node offset) {
-  return !nodes.contains(offset, [](Node, const acc_node &part) {
-    return part.operation == ACC_OP_UNKNOWN || part.operation == ACC_OP_BETWEEN ||
-           part.operation == ACC_OP_EITHER;
+  return !nodes.isUnknown(offset) && !nodes.contains(offset, [](Node, const acc_node &part) {
+    return part.operation == ACC_OP_BETWEEN || part.operation == ACC_OP_EITHER;
   });
 }
 
@@ -102,14 +104,22 @@ void withTranslator(Kernel &kernel, function_ref<void(Translator &)> work) {
   work(translator);
 }
 
-// How much an array's footprints leave open: 0 for nothing, 1 for intervals, 2 for everything.
+// How much the node leaves open: 0 for nothing, and more for an interval, an index array or any
+// value. An element at a fixed place is one value.
+int vaguenessOf(const Nodes &nodes, Node node) {
+  auto isIndexed = [&](Node, const acc_node &part) {
+    return part.operation == ACC_OP_ELEMENT && !nodes.valueOf(part.a);
+  };
+  if (nodes.contains(node, ACC_OP_UNKNOWN))
+    return 3;
+  return nodes.contains(node, isIndexed) ? 2 : int(nodes.contains(node, ACC_OP_BETWEEN));
+}
+
 int vaguenessOf(const Nodes &nodes, ArrayRef<acc_access> footprints, int64_t array) {
   int vagueness = 0;
   for (const acc_access &access : footprints)
     if (access.array == array)
-      vagueness = std::max(vagueness, nodes.contains(access.offset, ACC_OP_UNKNOWN)
-                                          ? 2
-                                          : int(nodes.contains(access.offset, ACC_OP_BETWEEN)));
+      vagueness = std::max(vagueness, vaguenessOf(nodes, access.offset));
   return vagueness;
 }
 
@@ -154,7 +164,7 @@ void recordArrayNodes(Translator &translator) {
     KernelArray &array =
         kernel.arrays[*kernel.numberOf(instruction.getOperand(0), Parameter::Array)];
     array.node = translator.translate(instruction.getOperand(1), instruction.getParent());
-    if ((array.flags & ACC_SCRATCH) && translator.nodes.contains(array.node, ACC_OP_UNKNOWN))
+    if ((array.flags & ACC_SCRATCH) && translator.nodes.isUnknown(array.node))
       kernel.error(&instruction, "the size of this array must be known before the kernel starts; "
                                  "compute it from scalars and loop indices");
   }
@@ -238,6 +248,8 @@ Summary analyse(Kernel &kernel, const NarrowHintHandler &onNarrowHint) {
 
 void printFootprints(const Kernel &kernel, raw_ostream &out) {
   auto leaf = [&](const acc_node &node) {
+    if (node.operation == ACC_OP_ELEMENT)
+      return kernel.arrayName(node.b);
     std::optional<unsigned> parameter = node.operation == ACC_OP_INDEX
                                             ? kernel.loops[node.a].parameter
                                             : kernel.scalars[node.a].parameter;

@@ -46,8 +46,7 @@ private:
     if (isa<Argument>(factor))
       return true;
     Node node = translator.translate(factor, access.instruction->getParent());
-    return !translator.nodes.contains(node, ACC_OP_UNKNOWN) &&
-           !translator.nodes.usesIndex(node, loop) &&
+    return !translator.nodes.isUnknown(node) && !translator.nodes.usesIndex(node, loop) &&
            !translator.nodes.contains(node, ACC_OP_EITHER);
   }
 

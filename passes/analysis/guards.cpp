@@ -62,7 +62,7 @@ Node Translator::underComparison(Node node, ICmpInst *comparison, bool holds, Ba
   Node left = wrapped(comparison->getOperand(0), at, isSigned);
   Node above = nodes.subtract(left, wrapped(comparison->getOperand(1), at, isSigned));
   // A test of scalars alone narrows no share, and would make a plan for each of their values.
-  if (nodes.contains(above, ACC_OP_UNKNOWN) ||
+  if (nodes.isUnknown(above) ||
       (!nodes.contains(above, ACC_OP_INDEX) && !nodes.contains(above, ACC_OP_COUNTER)))
     return node;
   Node below = nodes.multiply(above, nodes.constant(-1));

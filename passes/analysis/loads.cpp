@@ -18,6 +18,17 @@ static bool isWritten(Function &function, Value *array) {
   });
 }
 
+// The runtime reads such an array as nothing but integers of the load's type.
+static bool isIndexArray(LoadInst *load, Value *array) {
+  return is_contained({8U, 16U, 32U, 64U}, load->getType()->getIntegerBitWidth()) &&
+         all_of(instructions(load->getFunction()), [&](Instruction &instruction) {
+           Value *pointer = accessedPointer(&instruction);
+           return !pointer ||
+                  (isa<LoadInst>(instruction) && instruction.getType() == load->getType()) ||
+                  !is_contained(rootsOf(pointer), array);
+         });
+}
+
 std::optional<Node> Translator::tableEntry(LoadInst *load, GlobalVariable *table) {
   const DataLayout &layout = load->getDataLayout();
   Interval entries{INT64_MAX, INT64_MIN};
@@ -50,19 +61,27 @@ Node Translator::load(LoadInst *load, BasicBlock *at) {
       (kernel.arrays[*array].flags & (ACC_ROWS | ACC_SCRATCH)))
     return nodes.unknown(load);
   Node offset = translate(load->getPointerOperand(), at);
+  if (std::optional<Node> scalar = loadedScalar(load, *array, offset))
+    return *scalar;
+  bool isIndex = !(kernel.arrays[*array].flags & (ACC_REDUCED | ACC_ROW_TABLE | ACC_PRINT_LOG)) &&
+                 !nodes.contains(offset, ACC_OP_UNKNOWN) && isIndexArray(load, roots[0]);
+  return isIndex ? nodes.element(offset, *array, load) : nodes.unknown(load);
+}
+
+std::optional<Node> Translator::loadedScalar(LoadInst *load, size_t array, Node offset) {
   bool isSetByRuntime = nodes.contains(offset, [&](Node, const acc_node &part) {
     return part.operation == ACC_OP_SCALAR && kernel.scalars[part.a].host == nullptr;
   });
-  if (varies(offset) || isSetByRuntime || isWritten(*kernel.function, roots[0]))
-    return nodes.unknown(load);
-  acc_load wanted{int64_t(*array), offset,
+  if (varies(offset) || isSetByRuntime || isWritten(*kernel.function, kernel.array(array)))
+    return std::nullopt;
+  acc_load wanted{int64_t(array), offset,
                   int64_t(load->getDataLayout().getTypeStoreSize(load->getType())),
                   int64_t(kernel.scalars.size())};
   for (const acc_load &known : kernel.loads)
     if (known.array == wanted.array && known.node == wanted.node && known.bytes == wanted.bytes)
       return nodes.scalar(known.scalar);
   if (kernel.loads.size() == mostLoads || kernel.wordCount() == ACC_MAX_WORDS)
-    return nodes.unknown(load);
+    return std::nullopt;
   kernel.scalars.push_back({std::nullopt, nullptr});
   kernel.loads.push_back(wanted);
   return nodes.scalar(wanted.scalar);

@@ -1,5 +1,6 @@
 // The translator's part for the loops inside an iteration.
 #include "analysis/translator.h"
+#include "markers.h"
 
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 
@@ -31,13 +32,36 @@ Node Translator::recurrence(PHINode *phi, BasicBlock *at) {
     return nodes.contains(node, ACC_OP_INDEX) || nodes.contains(node, ACC_OP_COUNTER);
   };
   std::optional<Trips> trips = tripsOf(loop, at);
-  if (trips && trips->variable == phi && isPastTest(loop, *trips, at) && moves(start) &&
-      !moves(trips->last)) {
-    start = wrapped(first, at, true);
-    return nodes.valueOf(step) > 0 ? nodes.between(start, trips->last, phi)
-                                   : nodes.between(trips->last, start, phi);
+  if (trips && trips->variable == phi && isPastTest(loop, *trips, at)) {
+    bool goesUp = nodes.valueOf(step) > 0;
+    Node low = goesUp ? trips->first : trips->last, high = goesUp ? trips->last : trips->first;
+    // So it is with the rows of a sparse matrix. An empty one must not claim its neighbour's first.
+    if (nodes.contains(start, ACC_OP_ELEMENT) && nodes.contains(trips->last, ACC_OP_ELEMENT))
+      return nodes.when(nodes.subtract(high, low), nodes.between(low, high, phi));
+    if (moves(start) && !moves(trips->last))
+      return nodes.between(low, high, phi);
   }
   return nodes.add(start, nodes.multiply(step, counter(loop, at)));
+}
+
+// Whether each round computes the same value afresh, as it does for k < ends[i].
+bool Translator::isSteady(Value *value, const Loop *loop, BasicBlock *at, int depth) {
+  constexpr int mostDepth = 12;
+  auto *instruction = dyn_cast<Instruction>(value);
+  if (!instruction || !loop->contains(instruction))
+    return true;
+  auto isOperandSteady = [&](Value *operand) { return isSteady(operand, loop, at, depth + 1); };
+  if (depth == mostDepth)
+    return false;
+  if (isCallTo(instruction, marker::subscript))
+    return isOperandSteady(instruction->getOperand(marker::SubscriptValue));
+  if (!isa<BinaryOperator, CastInst, GetElementPtrInst, LoadInst>(instruction) ||
+      !all_of(instruction->operands(), isOperandSteady))
+    return false;
+  if (!isa<LoadInst>(instruction))
+    return true;
+  Node loaded = translate(instruction, at);
+  return nodes.all()[loaded].operation == ACC_OP_ELEMENT;
 }
 
 bool Translator::isPastTest(const Loop *loop, const Trips &trips, BasicBlock *at) const {
@@ -78,35 +102,41 @@ std::optional<Translator::Trips> Translator::comparedTrips(const Loop *loop, Bas
                                                            BasicBlock *at) {
   auto *branch = dyn_cast<BranchInst>(test->getTerminator());
   auto *comparison = branch ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
-  if (!comparison || !comparison->isSigned() ||
+  if (!comparison || comparison->isEquality() ||
       !comparison->getOperand(0)->getType()->isIntegerTy())
     return std::nullopt;
   CmpInst::Predicate goesOn = loop->contains(branch->getSuccessor(0))
                                   ? comparison->getPredicate()
                                   : comparison->getInversePredicate();
   Value *variable = comparison->getOperand(0), *limit = comparison->getOperand(1);
-  if (auto *widened = dyn_cast<SExtInst>(variable))
+  bool isSigned = comparison->isSigned();
+  if (auto *widened = dyn_cast<SExtInst>(variable); widened && isSigned)
     variable = widened->getOperand(0);
   const SCEVAddRecExpr *steady = steadyRecurrence(evolution, variable, loop);
   const auto *constant =
       steady ? dyn_cast<SCEVConstant>(steady->getStepRecurrence(evolution)) : nullptr;
   int64_t step = constant ? constant->getAPInt().getSExtValue() : 0;
   bool goesUp = ICmpInst::isLT(goesOn) || ICmpInst::isLE(goesOn);
-  if (step == 0 || (step > 0) != goesUp ||
-      !evolution.isLoopInvariant(evolution.getSCEV(limit), loop))
+  if (step == 0 || (step > 0) != goesUp)
+    return std::nullopt;
+  bool isLoaded = isSteady(limit, loop, at) && nodes.contains(translate(limit, at), ACC_OP_ELEMENT);
+  if (!isLoaded && (!isSigned || !evolution.isLoopInvariant(evolution.getSCEV(limit), loop)))
     return std::nullopt;
   auto *phi = cast<PHINode>(variable);
   auto *next =
       dyn_cast<OverflowingBinaryOperator>(phi->getIncomingValueForBlock(loop->getLoopLatch()));
-  if (!next || !next->hasNoSignedWrap())
+  bool neverWraps =
+      isSigned ? next && next->hasNoSignedWrap() : step == 1 && goesOn == CmpInst::ICMP_ULT;
+  if (!neverWraps)
     return std::nullopt;
-  Node first = wrapped(phi->getIncomingValueForBlock(loop->getLoopPreheader()), at, true);
-  Node last = wrapped(limit, at, true);
+  Node first = wrapped(phi->getIncomingValueForBlock(loop->getLoopPreheader()), at, isSigned);
+  Node last = wrapped(limit, at, isSigned);
   if (CmpInst::isStrictPredicate(goesOn))
     last = nodes.add(last, nodes.constant(goesUp ? -1 : 1));
   Node stride = nodes.constant(std::abs(step));
   Node span = goesUp ? nodes.subtract(last, first) : nodes.subtract(first, last);
-  return Trips{test, nodes.binary(ACC_OP_DIVIDE, nodes.add(span, stride), stride), phi, last};
+  return Trips{test, nodes.binary(ACC_OP_DIVIDE, nodes.add(span, stride), stride), phi, first,
+               last};
 }
 
 Node Translator::fromEvolution(const SCEV *expression, BasicBlock *at) {
@@ -181,7 +211,8 @@ bool Translator::alwaysRuns(BasicBlock *block, Node offset) {
       return false;
     bool neverEmpty = nodes.valueOf(details.a) > 0;
     if (!neverEmpty &&
-        !nodes.contains(offset, [&](Node part, const acc_node &) { return part == rounds; }))
+        (nodes.contains(offset, ACC_OP_ELEMENT) ||
+         !nodes.contains(offset, [&](Node part, const acc_node &) { return part == rounds; })))
       return false;
   }
   return true;

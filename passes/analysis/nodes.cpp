@@ -22,6 +22,7 @@ int operandCount(int64_t operation) {
   case ACC_OP_COUNTER:
   case ACC_OP_SIGNED:
   case ACC_OP_UNSIGNED:
+  case ACC_OP_ELEMENT:
     return 1;
   default:
     return 2;
@@ -131,6 +132,12 @@ bool Nodes::contains(Node node, acc_operation operation) const {
   return contains(node, [&](Node, const acc_node &part) { return part.operation == operation; });
 }
 
+bool Nodes::isUnknown(Node node) const {
+  return contains(node, [](Node, const acc_node &part) {
+    return part.operation == ACC_OP_UNKNOWN || part.operation == ACC_OP_ELEMENT;
+  });
+}
+
 bool Nodes::usesIndex(Node node, size_t loop) const {
   return contains(node, [&](Node, const acc_node &part) {
     return part.operation == ACC_OP_INDEX && part.a == int64_t(loop);
@@ -150,6 +157,7 @@ std::optional<Interval> Nodes::evaluate(Node node, const Probe &probe) const {
     case ACC_OP_INDEX:
       return point(probe.indices[n.a]);
     case ACC_OP_UNKNOWN:
+    case ACC_OP_ELEMENT:
       return std::nullopt;
     case ACC_OP_COUNTER: {
       int64_t count = valueOf(n.a).value_or(1);
@@ -187,6 +195,8 @@ std::string Nodes::spell(Node node, llvm::function_ref<std::string(const acc_nod
                                       "either", "+",      "*",        "/",     "%",       "min",
                                       "max",    "signed", "unsigned", "when"};
   const acc_node &n = nodes[node];
+  if (n.operation == ACC_OP_ELEMENT)
+    return "element(" + leaf(n) + ", " + spell(n.a, leaf) + ")";
   std::string name = names[n.operation];
   if (n.operation == ACC_OP_CONSTANT)
     return std::to_string(n.a);

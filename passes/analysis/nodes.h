@@ -39,6 +39,9 @@ public:
     return intern({ACC_OP_COUNTER, count, 0}, identity);
   }
   Node unknown(const void *identity) { return intern({ACC_OP_UNKNOWN, 0, 0}, identity); }
+  Node element(Node offset, size_t array, const void *identity) {
+    return intern({ACC_OP_ELEMENT, offset, int64_t(array)}, identity);
+  }
   Node between(Node low, Node high, const void *identity);
   Node either(Node one, Node other, const void *identity);
   Node binary(acc_operation operation, Node a, Node b);
@@ -53,6 +56,8 @@ public:
   std::optional<int64_t> valueOf(Node node) const;
   bool contains(Node node, llvm::function_ref<bool(Node, const acc_node &)> test) const;
   bool contains(Node node, acc_operation operation) const;
+  // Whether it depends on data, even if the runtime may bound that.
+  bool isUnknown(Node node) const;
   bool usesIndex(Node node, size_t loop) const;
 
   // A short constant loop takes all its values; any other counter stays at 0.

@@ -27,9 +27,10 @@ public:
     Node offset = access.footprint.offset;
     isRead |= reads;
     isWritten |= writes;
-    if (kernel.nodes.contains(offset, ACC_OP_UNKNOWN)) {
+    if (kernel.nodes.isUnknown(offset)) {
       (writes ? unknownWrite : unknownRead) = true;
       isRagged |= isUnknownWithinRow(access);
+      noteIndexArray(offset);
     } else if (!follows(kernel.nodes, offset, 0)) {
       (writes ? sharedWrite : sharedRead) = true;
       isScanned |= kernel.nodes.contains(offset, ACC_OP_COUNTER);
@@ -44,6 +45,10 @@ public:
       return std::nullopt;
     if (kernel.arrays[array].flags & ACC_COMMUTATIVE)
       return Remark{"each rank updates its own copy of " + name + ", and the copies are combined"};
+    if (indexArray && !isOpaque && !isRagged && !sharedWrite)
+      return Remark{name + " is partitioned by the values in '" + kernel.arrayName(*indexArray) +
+                    "', which the runtime reads once for each change" +
+                    (unknownWrite ? "; the ranks' writes may turn out to overlap" : "")};
     std::string promise = ifHintHelps("; if an iteration writes only its own part, say so with " +
                                       shape.subarray(dimension.value_or(0), "{partition}"));
     if (unknownWrite && !isRead && !(kernel.loops[0].flags & ACC_AUTO))
@@ -74,12 +79,20 @@ private:
     return isRagged ? "" : ifNameable(text);
   }
 
+  void noteIndexArray(Node offset) {
+    isOpaque |= kernel.nodes.contains(offset, [&](Node, const acc_node &part) {
+      if (part.operation == ACC_OP_ELEMENT)
+        indexArray = part.b;
+      return part.operation == ACC_OP_UNKNOWN;
+    });
+  }
+
   bool isUnknownWithinRow(const Access &access) const {
     if (!(kernel.arrays[array].flags & ACC_ROWS))
       return false;
     SmallVector<Position, 3> positions =
         shape.positionsOf(translator, access.pointer, access.instruction->getParent());
-    return positions.size() > 1 && kernel.nodes.contains(positions[1].node, ACC_OP_UNKNOWN);
+    return positions.size() > 1 && kernel.nodes.isUnknown(positions[1].node);
   }
 
   void measure(const Access &access, bool reads) {
@@ -164,6 +177,8 @@ private:
   bool sharedRead = false, sharedWrite = false; // the same bytes for every iteration
   bool isScanned = false;                       // an inner loop runs over those bytes
   bool moves = false;
+  bool isOpaque = false; // no index array accounts for some unknown subscript
+  std::optional<size_t> indexArray;
   bool isRagged = false;       // a row behind a pointer has no extent to bound a subscript
   bool hasNoDimension = false; // no one dimension moves in all accesses
   bool isIrregular = false;    // no in_pattern describes the reads

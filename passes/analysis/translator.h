@@ -21,7 +21,7 @@ public:
 
   Node translate(llvm::Value *value, llvm::BasicBlock *at);
   bool isKnown(llvm::Value *value, llvm::BasicBlock *at) {
-    return !nodes.contains(translate(value, at), ACC_OP_UNKNOWN);
+    return !nodes.isUnknown(translate(value, at));
   }
 
   // Whether it may take several values in one launch.
@@ -51,9 +51,9 @@ private:
   struct Trips {
     llvm::BasicBlock *test;
     Node count;
-    // If the test compares this with a limit: the last value that can pass.
+    // If the test compares this with a limit: its first value, and the last that can pass.
     llvm::PHINode *variable = nullptr;
-    Node last = -1;
+    Node first = -1, last = -1;
   };
 
   Node wrapped(llvm::Value *value, llvm::BasicBlock *at, bool isSigned);
@@ -68,6 +68,7 @@ private:
   std::optional<Node> wholeNumber(llvm::Value *real, llvm::BasicBlock *at, int depth = 0);
 
   Node load(llvm::LoadInst *load, llvm::BasicBlock *at);
+  std::optional<Node> loadedScalar(llvm::LoadInst *load, size_t array, Node offset);
   std::optional<Node> tableEntry(llvm::LoadInst *load, llvm::GlobalVariable *table);
 
   Node guardWithin(Node node, llvm::BasicBlock *block, llvm::BasicBlock *outermost,
@@ -82,6 +83,7 @@ private:
   std::optional<Trips> tripsOf(const llvm::Loop *loop, llvm::BasicBlock *at);
   std::optional<Trips> comparedTrips(const llvm::Loop *loop, llvm::BasicBlock *test,
                                      llvm::BasicBlock *at);
+  bool isSteady(llvm::Value *value, const llvm::Loop *loop, llvm::BasicBlock *at, int depth = 0);
   bool isPastTest(const llvm::Loop *loop, const Trips &trips, llvm::BasicBlock *at) const;
 
   llvm::ScalarEvolution &evolution;

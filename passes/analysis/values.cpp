@@ -37,7 +37,8 @@ Node Translator::translate(Value *value, BasicBlock *at) {
 
 bool Translator::varies(Node node) const {
   return nodes.contains(node, [](Node, const acc_node &part) {
-    return part.operation >= ACC_OP_INDEX && part.operation <= ACC_OP_EITHER;
+    return (part.operation >= ACC_OP_INDEX && part.operation <= ACC_OP_EITHER) ||
+           part.operation == ACC_OP_ELEMENT;
   });
 }
 
@@ -80,7 +81,7 @@ static std::optional<Node> lowBits(Nodes &nodes, Node value, Node mask, BinaryOp
   if (std::optional<int64_t> constant = nodes.valueOf(mask)) {
     if (*constant < 0)
       return std::nullopt;
-    return isMask_64(*constant) && !nodes.contains(value, ACC_OP_UNKNOWN) ? modulo : bounded;
+    return isMask_64(*constant) && !nodes.isUnknown(value) ? modulo : bounded;
   }
   // At launch: the period is a power of two if it divides a large one. A negative mask can leave
   // anything.

@@ -14,7 +14,7 @@ static void evaluate(int64_t first, int64_t count) {
   struct form *forms =
       footprint_evaluate(&s.kernel, &(struct acc_bounds){first, 1, count}, scalars);
   ranges_free(&got);
-  got = footprint_ranges(&s.kernel, forms, &s.accesses[s.kernel.access_count - 1], 0,
+  got = footprint_ranges(&s.kernel, NULL, forms, &s.accesses[s.kernel.access_count - 1], 0,
                          (struct range){0, 8000}, FOOTPRINT_MAX_PIECES, &certain);
   free(forms);
 }
@@ -149,6 +149,24 @@ static void add_random_node(uint64_t *seed, int *counters) {
     node(&s, operation > ACC_OP_WHEN ? ACC_OP_ADD : operation, a, b);
 }
 
+/* Most are aligned. */
+static void add_random_element(uint64_t *seed) {
+  int64_t subscript = pick(seed, 2, s.kernel.node_count - 1);
+  node(&s, ACC_OP_ELEMENT, pick(seed, 0, 7) ? times(&s, subscript, 2) : subscript, 0);
+}
+
+/* Two bands of values, as periodic neighbours have. */
+static struct summary *random_indices(uint64_t *seed) {
+  int64_t shift = pick(seed, 0, 60), period = pick(seed, 20, 200), noise = pick(seed, 0, 3);
+  for (int i = 0; i < INDEX_ELEMENTS; i++)
+    index_elements[i] = (int16_t)((i + shift) % period + pick(seed, -noise, noise));
+  struct range bytes = {POINTER, POINTER + sizeof index_elements};
+  struct summary *summary = summary_new(1, bytes, sizeof *index_elements, pick(seed, 0, 3));
+  summary_add(summary, bytes, (const char *)index_elements);
+  summary_finish(summary);
+  return summary;
+}
+
 static void mark(const struct value *values, void *touched) {
   struct value offset = values[s.kernel.node_count - 1];
   if (offset.exists && -POINTER <= offset.number && offset.number < SIZE - POINTER)
@@ -162,16 +180,22 @@ static struct acc_bounds random_bounds(uint64_t *seed) {
   return bounds;
 }
 
-TEST(random_footprints_cover_every_execution_and_certain_ones_are_exact) {
+/* Returns how many were certain. */
+static int check_random_footprints(uint64_t rounds, bool has_indices) {
   int exact_rounds = 0;
-  for (uint64_t round = 0, seed = 3; round < 20000; round++) {
+  for (uint64_t round = 0, seed = 3; round < rounds; round++) {
     sketch_begin(&s, 2, 1);
     number(&s, pick(&seed, -9, 9));
     number(&s, pick(&seed, 1, 9));
     node(&s, ACC_OP_INDEX, 0, 0);
     node(&s, ACC_OP_INDEX, 1, 0);
     for (int counters = 0, count = (int)pick(&seed, 1, 9); count > 0; count--)
-      add_random_node(&seed, &counters);
+      if (has_indices && !pick(&seed, 0, 2))
+        add_random_element(&seed);
+      else
+        add_random_node(&seed, &counters);
+    struct summary *summary = has_indices ? random_indices(&seed) : NULL;
+    struct binding binding = {.offset = POINTER, .summary = summary};
     struct acc_bounds bounds[2];
     bounds[0] = random_bounds(&seed);
     bounds[1] = random_bounds(&seed);
@@ -182,9 +206,10 @@ TEST(random_footprints_cover_every_execution_and_certain_ones_are_exact) {
             &s.kernel,
             (int64_t[]){bounds[0].first + i * bounds[0].step, bounds[1].first + j * bounds[1].step},
             &seed, mark, touched);
-    struct form *forms = footprint_evaluate(&s.kernel, bounds, NULL);
+    struct form *forms = footprint_evaluate_launch(
+        &(struct launch){.kernel = &s.kernel, .bindings = &binding}, bounds);
     struct acc_access access = {.offset = s.kernel.node_count - 1, .bytes = 1, .flags = READ};
-    struct ranges set = footprint_ranges(&s.kernel, forms, &access, POINTER,
+    struct ranges set = footprint_ranges(&s.kernel, &binding, forms, &access, POINTER,
                                          (struct range){0, SIZE}, 1000, &certain);
     for (int byte = 0; byte < SIZE; byte++)
       if (touched[byte] != ranges_contain(&set, byte) && (touched[byte] || certain))
@@ -192,8 +217,17 @@ TEST(random_footprints_cover_every_execution_and_certain_ones_are_exact) {
     exact_rounds += certain;
     ranges_free(&set);
     free(forms);
+    summary_free(summary);
   }
-  assert_in_range(exact_rounds, 2000, 18000);
+  return exact_rounds;
+}
+
+TEST(random_footprints_cover_every_execution_and_certain_ones_are_exact) {
+  assert_in_range(check_random_footprints(20000, false), 2000, 18000);
+}
+
+TEST(so_do_those_that_index_arrays_bound) {
+  assert_in_range(check_random_footprints(20000, true), 500, 18000);
 }
 
 int main(void) {
@@ -212,6 +246,7 @@ int main(void) {
       cmocka_unit_test(an_index_taken_apart_touches_exactly_its_cells),
       cmocka_unit_test(a_guard_cuts_off_the_iterations_that_fail_it),
       cmocka_unit_test(random_footprints_cover_every_execution_and_certain_ones_are_exact),
+      cmocka_unit_test(so_do_those_that_index_arrays_bound),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

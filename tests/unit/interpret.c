@@ -2,6 +2,8 @@
 
 #include "unit.h"
 
+#include <string.h>
+
 struct run {
   const struct acc_kernel *kernel;
   const int64_t *indices;
@@ -12,6 +14,16 @@ struct run {
 };
 
 static struct value some(int64_t number) { return (struct value){true, number}; }
+
+int16_t index_elements[INDEX_ELEMENTS];
+
+static struct value element_at(int64_t offset) {
+  int16_t element = 0;
+  if (offset < 0 || offset > (int64_t)(sizeof index_elements - sizeof element))
+    return (struct value){0};
+  memcpy(&element, (const char *)index_elements + offset, sizeof element);
+  return some(element);
+}
 
 static struct value wrap(int64_t value, int64_t bits, bool with_sign) {
   int64_t period = (int64_t)1 << bits, low = value & (period - 1);
@@ -50,6 +62,8 @@ static struct value value_of(struct run *run, struct acc_node node) {
   struct value a = run->values[node.a];
   if (node.operation == ACC_OP_SIGNED || node.operation == ACC_OP_UNSIGNED)
     return a.exists ? wrap(a.number, node.b, node.operation == ACC_OP_SIGNED) : a;
+  if (node.operation == ACC_OP_ELEMENT)
+    return a.exists ? element_at(a.number) : a;
   struct value b = run->values[node.b];
   if (node.operation == ACC_OP_EITHER)
     return a.exists && (!b.exists || pick(run->seed, 0, 1)) ? a : b;

@@ -11,6 +11,10 @@ struct value {
   int64_t number;
 };
 
+/* What every ACC_OP_ELEMENT reads. Its pointer is at the first of these. */
+enum { INDEX_ELEMENTS = 150 };
+extern int16_t index_elements[INDEX_ELEMENTS];
+
 typedef void execution(const struct value *values, void *context);
 
 /* Calls `visit` for every combination of the inner counters at one point of the launch's loops.

@@ -7,7 +7,8 @@
 enum { N = 1000 };
 
 int main(void) {
-  int x[N], picks[N];
+  int x[N];
+  float picks[N]; // so that nothing bounds the subscripts
   for (int i = 0; i < N; i++)
     picks[i] = i * 367 % N;
 #pragma acc data copyin(picks[0:N]) create(x[0:N])
@@ -19,7 +20,7 @@ int main(void) {
       long sum = 0;
 #pragma acc parallel loop reduction(+ : sum)
       for (int i = 0; i < N; i++)
-        sum += x[picks[i]] * (i + use);
+        sum += x[(int)picks[i]] * (i + use);
       printf("%ld\n", sum);
     }
   }

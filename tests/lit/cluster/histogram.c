@@ -8,7 +8,8 @@
 enum { N = 3000, BINS = 60 };
 
 int main(void) {
-  int samples[N], counts[BINS];
+  float samples[N]; // so that nothing bounds the subscripts
+  int counts[BINS];
   double weights[BINS];
   unsigned long masks[BINS];
   for (int i = 0; i < N; i++)
@@ -22,7 +23,7 @@ int main(void) {
   for (int batch = 0; batch < 2; batch++) {
 #pragma acc parallel loop
     for (int i = 0; i < N; i++) {
-      int bin = samples[i] + batch;
+      int bin = (int)samples[i] + batch;
 #pragma acc atomic
       counts[bin]++;
 #pragma acc atomic

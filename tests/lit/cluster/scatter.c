@@ -10,7 +10,8 @@
 enum { N = 200, SIZE = 750 };
 
 int main(void) {
-  int b[SIZE], places[N];
+  int b[SIZE];
+  float places[N]; // so that nothing bounds the subscripts
   for (int i = 0; i < SIZE; i++)
     b[i] = -i;
   for (int i = 0; i < N; i++)
@@ -19,10 +20,10 @@ int main(void) {
   {
 #pragma acc parallel loop
     for (int i = 0; i < N; i++)
-      b[places[i]] = i * i;
+      b[(int)places[i]] = i * i;
 #pragma acc parallel loop
     for (int i = 0; i < N; i++)
-      b[places[i]] += 7;
+      b[(int)places[i]] += 7;
   }
   for (int i = 0; i < SIZE; i++)
     printf("%d\n", b[i]);

@@ -54,15 +54,19 @@ void indirect(int n, double *a, double *b, const int *index) {
 // MISSED: :[[@LINE+2]]:3: remark: 'a' has no halo, and goes whole to every rank{{.*}} in_pattern(a[<low>:<high>])
 #pragma acc parallel loop
   for (int i = 0; i < n; i++)
-    b[i] = a[index[i]];
+    b[i] = a[index[i] ^ i];
 // MISSED: :[[@LINE+2]]:3: remark: each rank writes its own copy of 'b'{{.*}} b[0:<length>{partition}]
 #pragma acc parallel loop
   for (int i = 0; i < n; i++)
-    b[index[i]] = a[i];
+    b[index[i] ^ i] = a[i];
 // MISSED: :[[@LINE+2]]:3: remark: this loop stays on one rank: it writes 'b'
 #pragma acc parallel loop
   for (int i = 0; i < n; i++)
-    b[index[i]] += a[i];
+    b[index[i] ^ i] += a[i];
+// CHECK: :[[@LINE+2]]:3: remark: 'a' is partitioned by the values in 'index', which the runtime reads
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    b[i] = a[index[i]];
 // CHECK: :[[@LINE+2]]:3: remark: 'a' is partitioned by 'i': a[0:<length>{partition}] in_pattern(a[-3:1])
 #pragma acc parallel loop in_pattern(a[-3:1])
   for (int i = 0; i < n; i++)

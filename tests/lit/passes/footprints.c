@@ -35,7 +35,7 @@ void inner_loop(long n, const double *a, double *sum) {
 
 // CHECK: kernel at line [[@LINE+5]]
 // CHECK-NEXT: always reads 8 bytes of index at (i * 8)
-// CHECK-NEXT: maybe reads 8 bytes of a at (unknown * 8)
+// CHECK-NEXT: maybe reads 8 bytes of a at (element(index, (i * 8)) * 8)
 // CHECK-NEXT: maybe writes 8 bytes of b at (i * 8)
 void conditional(long n, const double *a, double *b, const long *index) {
 #pragma acc parallel loop
@@ -115,4 +115,28 @@ void through_floating_point(int n, const double *a, double *b) {
   for (int i = 0; i < n; i++)
     b[i] = a[(int)fmax(i - 1, 0)] + a[(int)floor(fmin(i + 1, n))] + a[(int)fmaxf(i - 1, 0)] +
            a[(int)fmax(i - 1, 0.5)];
+}
+
+// A written array bounds nothing, and nor does one that holds more than one type.
+// CHECK: kernel at line [[@LINE+8]]
+// CHECK: reads 8 bytes of a at (unknown * 8)
+// CHECK: reads 8 bytes of a at (unknown * 8)
+struct entry {
+  long column;
+  double value;
+};
+void not_index_arrays(long n, const double *a, long *next, const struct entry *entries) {
+#pragma acc parallel loop
+  for (long i = 0; i < n; i++)
+    next[i] = a[next[i]] + entries[i].value * a[entries[i].column];
+}
+
+// CHECK: kernel at line [[@LINE+3]]
+// CHECK-NEXT: always writes 8 bytes of flag at 0
+void atomic_write(long n, long *flag) {
+#pragma acc parallel loop
+  for (long i = 0; i < n; i++) {
+#pragma acc atomic write
+    *flag = 1;
+  }
 }
