@@ -19,7 +19,8 @@ if(NOT llvm_has-rtti STREQUAL "YES")
   add_compile_options(-fno-rtti)
 endif()
 
-file(GLOB stage_sources CONFIGURE_DEPENDS outline/*.cpp analysis/*.cpp schedule/*.cpp opencl/*.cpp)
+file(GLOB stage_sources CONFIGURE_DEPENDS outline/*.cpp analysis/*.cpp schedule/*.cpp opencl/*.cpp
+     instrument/*.cpp)
 add_library(stages OBJECT kernel.cpp simplify.cpp ${stage_sources})
 
 file(GLOB frontend_sources CONFIGURE_DEPENDS frontend/*.cpp)

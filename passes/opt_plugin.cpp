@@ -1,4 +1,5 @@
 // The passes' entry point for opt. It is a library of its own, because opt cannot load Clang's.
+#include "instrument/instrument.h"
 #include "outline/pass.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -10,6 +11,10 @@ using acccluster::PassOptions;
 
 static bool parsePipeline(StringRef name, ModulePassManager &passes,
                           ArrayRef<PassBuilder::PipelineElement>) {
+  if (name == "acccluster-instrument") {
+    passes.addPass(acccluster::InstrumentPass(/*onlyIfAsked=*/false));
+    return true;
+  }
   auto stage = StringSwitch<std::optional<PassOptions::Stage>>(name)
                    .Case("acccluster-outline", PassOptions::Outline)
                    .Case("acccluster-footprints", PassOptions::Footprints)
@@ -27,6 +32,7 @@ static void registerPasses(PassBuilder &builder) {
   builder.registerPipelineParsingCallback(parsePipeline);
   builder.registerPipelineStartEPCallback([](ModulePassManager &passes, OptimizationLevel) {
     passes.addPass(acccluster::KernelPass({}));
+    passes.addPass(acccluster::InstrumentPass(/*onlyIfAsked=*/true));
   });
 }
 

@@ -122,8 +122,7 @@ void acccluster_v1_next_kernel(struct acc_native_kernel *kernel);
 void acccluster_v1_kernel_read(struct acc_run *run, struct acc_probe *probe, const char *address);
 void acccluster_v1_kernel_write(struct acc_run *run, struct acc_probe *probe, const char *address,
                                 uint64_t bits);
-/* One of the acc_kernel's checks has failed. After a hint's check the iteration goes on as if there
- * were no hint, and after any other the run returns. */
+/* One of the acc_kernel's checks has failed. The run then returns. */
 void acccluster_v1_kernel_check(struct acc_run *run, int64_t check, int64_t subscript, int64_t own);
 /* Appends a record of `count` words to the ACC_PRINT_LOG at `log`. */
 void acccluster_v1_kernel_print(uint64_t *log, int64_t count, const uint64_t *words);

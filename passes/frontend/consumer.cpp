@@ -2,6 +2,7 @@
 
 #include "frontend/data.h"
 #include "frontend/directives.h"
+#include "frontend/facts.h"
 #include "frontend/routines.h"
 #include "frontend/uses.h"
 
@@ -23,17 +24,24 @@ public:
   void InitializeSema(Sema &sema) override {
     unit.emplace(compiler, sema, options);
     installPragmaHandler(sema, unit->lifted);
+    if (options.instrument)
+      facts.emplace(*unit, compiler.getPreprocessor());
   }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     // After an error the tree may be broken, and CodeGen will not look at it.
     if (unit->failed())
       return true;
-    for (Decl *declaration : group)
+    for (Decl *declaration : group) {
+      if (facts)
+        facts->read(declaration);
       if (auto *function = dyn_cast<FunctionDecl>(declaration))
         this->function(function);
       else if (auto *declare = dyn_cast<OpenACCDeclareDecl>(declaration))
         this->declare(declare);
+    }
+    if (facts)
+      facts->markPoints();
     return true;
   }
 
@@ -44,6 +52,8 @@ public:
       define("acc.declare", [&](FunctionDecl *helper) { return declareBody(helper); });
     if (!unit->lifted.routines.empty())
       define("acc.routines", [&](FunctionDecl *) { return markRoutines(*unit); });
+    if (facts)
+      define("acc.facts", [&](FunctionDecl *) { return facts->finish(); });
   }
 
 private:
@@ -98,6 +108,7 @@ private:
   CompilerInstance &compiler;
   FrontendOptions options;
   std::optional<Unit> unit;
+  std::optional<Facts> facts;
   std::vector<Clauses> declares;
 };
 

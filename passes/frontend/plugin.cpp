@@ -1,6 +1,7 @@
 // The plugin's entry point for Clang.
 #include "frontend/consumer.h"
 #include "frontend/unit.h"
+#include "instrument/instrument.h"
 #include "outline/pass.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -62,6 +63,7 @@ void addKernelPass(CompilerInstance &compiler, PassOptions options) {
         builder.registerPipelineStartEPCallback(
             [options](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
               passes.addPass(KernelPass(options));
+              passes.addPass(InstrumentPass(/*onlyIfAsked=*/true));
             });
       });
 }
@@ -76,11 +78,13 @@ class Action : public PluginASTAction {
         passOptions.dumpOpenCL = true;
       } else if (argument == "no-infer-reductions") {
         frontendOptions.inferReductions = false;
+      } else if (argument == "instrument") {
+        frontendOptions.instrument = true;
       } else {
         DiagnosticsEngine &diagnostics = compiler.getDiagnostics();
         diagnostics.Report(diagnostics.getCustomDiagID(
-            DiagnosticsEngine::Error,
-            "acccluster has no option '%0'; it has dump-opencl and no-infer-reductions"))
+            DiagnosticsEngine::Error, "acccluster has no option '%0'; it has dump-opencl, "
+                                      "instrument and no-infer-reductions"))
             << argument;
       }
     }
@@ -92,6 +96,9 @@ class Action : public PluginASTAction {
     if (compiler.getLangOpts().CPlusPlus)
       return std::make_unique<ASTConsumer>();
     enableOpenACC(compiler);
+    // Sites take their variables' names and types from it.
+    if (frontendOptions.instrument && !compiler.getCodeGenOpts().hasReducedDebugInfo())
+      compiler.getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LimitedDebugInfo);
     addKernelPass(compiler, passOptions);
     return createConsumer(compiler, frontendOptions);
   }

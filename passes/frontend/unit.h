@@ -14,6 +14,7 @@ namespace acccluster {
 
 struct FrontendOptions {
   bool inferReductions = true;
+  bool instrument = false;
 };
 
 class Unit {

@@ -1,6 +1,7 @@
 // Finishes the kernels of a linked program that call routines of other files, and writes their
 // launches as bitcode for acc-cc to link in.
 #include "acccluster/device_code.h"
+#include "instrument/instrument.h"
 #include "outline/pass.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -86,6 +87,8 @@ void linkFile(StringRef path, Module &all) {
 // The program has its own copy of everything else.
 void keepOnlyLaunches(Module &all) {
   for (Function &function : all) {
+    if (function.getName().starts_with(acccluster::addedPrefix))
+      continue;
     if (!isLaunch(function)) {
       function.deleteBody();
       continue;

@@ -84,6 +84,15 @@ private:
   IRBuilder<> b;
 };
 
+Value *asWord(IRBuilder<> &b, Value *value) {
+  if (!value || value->getType()->isIntegerTy())
+    return value ? b.CreateSExt(value, b.getInt64Ty()) : nullptr;
+  Type *bits = b.getIntNTy(value->getType()->getPrimitiveSizeInBits());
+  return b.CreateZExt(b.CreateBitCast(value, bits), b.getInt64Ty());
+}
+
+} // namespace
+
 Value *storeWords(IRBuilder<> &b, ArrayRef<Value *> words) {
   if (words.empty())
     return Constant::getNullValue(b.getPtrTy());
@@ -94,15 +103,6 @@ Value *storeWords(IRBuilder<> &b, ArrayRef<Value *> words) {
     b.CreateStore(value ? value : b.getInt64(0), b.CreateConstGEP1_64(b.getInt64Ty(), record, i));
   return record;
 }
-
-Value *asWord(IRBuilder<> &b, Value *value) {
-  if (!value || value->getType()->isIntegerTy())
-    return value ? b.CreateSExt(value, b.getInt64Ty()) : nullptr;
-  Type *bits = b.getIntNTy(value->getType()->getPrimitiveSizeInBits());
-  return b.CreateZExt(b.CreateBitCast(value, bits), b.getInt64Ty());
-}
-
-} // namespace
 
 void emitLaunchCall(Kernel &kernel, StringRef source, StringRef sourceForOverlap,
                     int64_t privateBytes, const acc_specialties &specialties) {

@@ -1,5 +1,6 @@
 // Inlines every call that has a body, so that analysis sees all accesses and each pointer has one
 // address space.
+#include "instrument/instrument.h"
 #include "markers.h"
 #include "outline/outline.h"
 
@@ -18,7 +19,7 @@ constexpr size_t mostInstructions = 500000;
 bool isForHostTools(const CallBase *call) {
   const Function *callee = call->getCalledFunction();
   return isa<InstrProfInstBase, LifetimeIntrinsic, NoAliasScopeDeclInst, AssumeInst>(call) ||
-         call->getIntrinsicID() == Intrinsic::prefetch ||
+         call->getIntrinsicID() == Intrinsic::prefetch || isCallTo(call, marker::point) ||
          (callee && callee->getName().starts_with("__ubsan_handle_"));
 }
 

@@ -28,6 +28,7 @@ std::vector<Site> findSites(llvm::Module &module);
 Routines findRoutines(llvm::Module &module);
 llvm::SmallVector<llvm::BasicBlock *> blocksOf(const Site &site);
 void removeMarkers(llvm::Module &module);
+void eraseHelper(llvm::Function *helper); // a function that only holds markers
 int64_t integerOperand(const llvm::CallInst *marker, unsigned operand);
 llvm::StringRef textOperand(const llvm::CallInst *marker, unsigned operand);
 
@@ -43,6 +44,9 @@ void lowerPrivateArrays(Kernel &kernel);
 // runtime.
 void emitLaunchCall(Kernel &kernel, llvm::StringRef source, llvm::StringRef sourceForOverlap,
                     int64_t privateBytes, const acc_specialties &specialties);
+
+// The address of an array of these words, on the stack. A null one is 0.
+llvm::Value *storeWords(llvm::IRBuilder<> &b, llvm::ArrayRef<llvm::Value *> words);
 
 // For lowerLibraryCalls: each replaces the call and returns true, if it is one of its kind.
 bool lowerMathCall(llvm::CallInst *call, llvm::StringRef name);

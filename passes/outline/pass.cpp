@@ -1,6 +1,7 @@
 #include "outline/pass.h"
 
 #include "analysis/analysis.h"
+#include "instrument/instrument.h"
 #include "opencl/source.h"
 #include "outline/defer.h"
 #include "schedule/schedule.h"
@@ -65,13 +66,14 @@ void compile(const Site &site, const Routines &routines, const PassOptions &opti
   if (options.lastStage == PassOptions::Schedule)
     scheduleVariant(kernel, /*disjoint=*/true);
   else if (!kernel.failed)
-    print(kernel, options);
+    options.instrument ? emitNativeLaunch(kernel) : print(kernel, options);
   kernel.function->eraseFromParent();
 }
 
 } // namespace
 
 PreservedAnalyses KernelPass::run(Module &module, ModuleAnalysisManager &) {
+  options.instrument = wantsInstrumentation(module);
   std::vector<Site> sites = findSites(module);
   Routines routines = findRoutines(module);
   if (sites.empty() && routines.empty())

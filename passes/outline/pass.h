@@ -12,7 +12,8 @@ struct PassOptions {
   enum Stage { Outline, Footprints, Schedule, All } lastStage = All;
   bool dumpOpenCL = false;
   NarrowHintHandler onNarrowHint;
-  bool isLinking = false; // the module has every routine that it will ever have
+  bool isLinking = false;  // the module has every routine that it will ever have
+  bool instrument = false; // the pass sets it, if the module asks
 };
 
 class KernelPass : public llvm::PassInfoMixin<KernelPass> {

@@ -81,15 +81,17 @@ SmallVector<BasicBlock *> blocksOf(const Site &site) {
   return blocks;
 }
 
+void eraseHelper(Function *helper) {
+  removeFromUsedLists(*helper->getParent(), [&](Constant *used) { return used == helper; });
+  helper->removeDeadConstantUsers();
+  helper->eraseFromParent();
+}
+
 void removeMarkers(Module &module) {
   SetVector<Function *> lists;
   for (CallInst *call : callsTo(module, marker::routine))
     lists.insert(call->getFunction());
-  for (Function *list : lists) {
-    removeFromUsedLists(module, [&](Constant *used) { return used == list; });
-    list->removeDeadConstantUsers();
-    list->eraseFromParent();
-  }
+  for_each(lists, eraseHelper);
   for (const char *name :
        {marker::launch, marker::loop, marker::begin, marker::end, marker::subscript})
     for (CallInst *call : callsTo(module, name)) {

@@ -13,6 +13,7 @@
 static const char usage[] =
     "acc-cc compiles OpenACC C for OpenCL devices and MPI ranks. It takes Clang's options, and:\n"
     "  --dump-opencl             print each kernel's OpenCL C on stderr\n"
+    "  --instrument              make a program that records its transfers for acc-advise\n"
     "  --no-infer-reductions     reduce only the variables in reduction clauses\n"
     "  -Rpass=acccluster         say how each loop is mapped and each array is partitioned\n"
     "  -Rpass-missed=acccluster  say why a loop is not parallel, or not split over ranks\n"
@@ -23,7 +24,10 @@ static const char *const ignored[] = {
     "-ta=*",     "-gpu=*",          "-Minfo",      "-Minfo=*", NULL};
 static const char *const not_linking[] = {"-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only",
                                           NULL};
-static const char *const for_plugin[] = {"--dump-opencl", "--no-infer-reductions", NULL};
+static const char *const for_plugin[] = {"--dump-opencl", "--instrument", "--no-infer-reductions",
+                                         NULL};
+static const char *const instrumenting[] = {"--instrument", "-fplugin-arg-acccluster-instrument",
+                                            NULL};
 
 /* GCC 12 only warns of these, so programs that were written for it have them. */
 static const char *const lenient[] = {"implicit-function-declaration",
@@ -58,6 +62,13 @@ static bool links(int argc, char **argv) {
   return has_input;
 }
 
+static bool instruments(int argc, char **argv) {
+  for (int i = 1; i < argc; i++)
+    if (matches(argv[i], instrumenting))
+      return true;
+  return false;
+}
+
 static void add_compile_options(struct command *command, const char *prefix) {
   command_add(command, "--start-no-unused-arguments");
   command_format(command, "-fplugin=%s/lib/acccluster.so", prefix);
@@ -71,11 +82,13 @@ static void add_compile_options(struct command *command, const char *prefix) {
 
 /* First, so that it comes before MPI; and even if unused, since it keeps other ranks out of main.
  */
-static void add_link_options(struct command *command, const char *prefix) {
+static void add_link_options(struct command *command, const char *prefix, bool instrumented) {
   command_format(command, "-L%s/lib", prefix);
   command_add(command, "-Xlinker");
   command_format(command, "-rpath=%s/lib", prefix);
-  command_add(command, "-Wl,--push-state,--no-as-needed,-lacccluster,--pop-state");
+  /* An instrumented kernel calls libm for what a device has built in. */
+  command_format(command, "-Wl,--push-state,--no-as-needed,%s,--pop-state",
+                 instrumented ? "-lacccluster-instrument,-lm" : "-lacccluster");
 }
 
 int main(int argc, char **argv) {
@@ -84,7 +97,7 @@ int main(int argc, char **argv) {
   command_add(&command, CLANG);
   add_compile_options(&command, prefix);
   if (links(argc, argv))
-    add_link_options(&command, prefix);
+    add_link_options(&command, prefix, instruments(argc, argv));
   for (int i = 1; i < argc; i++) {
     if (strcmp(argv[i], "--help") == 0)
       return fputs(usage, stdout) < 0;

@@ -1,0 +1,74 @@
+#include "frontend/facts_reach.h"
+
+#include "frontend/uses.h"
+
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace acccluster {
+
+static void noteCall(const FunctionDecl *callee, Contents &contents) {
+  if (!callee || (callee->getName().starts_with("acc_") && !callee->hasBody()))
+    contents.callees.insert(nullptr);
+  else if (!callee->getBuiltinID() && !callee->getASTContext().getSourceManager().isInSystemHeader(
+                                          callee->getCanonicalDecl()->getLocation()))
+    contents.callees.insert(callee->getCanonicalDecl());
+  else
+    contents.frees |= llvm::is_contained({"free", "realloc", "munmap"}, callee->getName());
+}
+
+Contents contentsOf(Stmt *statement) {
+  Contents contents;
+  visitSlots(statement, [&](Stmt *&slot) {
+    if (auto *call = dyn_cast<CallExpr>(slot))
+      noteCall(call->getDirectCallee(), contents);
+    std::optional<Pragma> pragma = Pragma::of(slot);
+    if (pragma && pragma->isForHost())
+      contents.directives.push_back(*pragma);
+    return !pragma || (pragma->isForHost() && !pragma->isCompute());
+  });
+  return contents;
+}
+
+namespace {
+struct Targets {
+  bool loop = false, choice = false; // whether the statement has one round this part
+};
+} // namespace
+
+static bool hasJumps(Stmt *part, Targets targets) {
+  if (isa<ReturnStmt, GotoStmt, IndirectGotoStmt, LabelStmt>(part) ||
+      (isa<ContinueStmt>(part) && !targets.loop) || (isa<SwitchCase>(part) && !targets.choice) ||
+      (isa<BreakStmt>(part) && !targets.loop && !targets.choice))
+    return true;
+  targets.loop |= isa<ForStmt, WhileStmt, DoStmt>(part);
+  targets.choice |= isa<SwitchStmt>(part);
+  return llvm::any_of(part->children(),
+                      [&](Stmt *child) { return child && hasJumps(child, targets); });
+}
+
+bool hasJumps(Stmt *statement) { return hasJumps(statement, {}); }
+
+bool Reachability::throughCalls(const Contents &contents) const {
+  return llvm::any_of(contents.callees,
+                      [&](const FunctionDecl *callee) { return !plain.contains(callee); });
+}
+
+void Reachability::define(const FunctionDecl *function, Contents contents) {
+  function = function->getCanonicalDecl();
+  contents.callees.erase(function);
+  if (!(*this)(contents))
+    plain.insert(function);
+  bodies[function] = std::move(contents);
+}
+
+void Reachability::settle() {
+  plain.insert_range(bodies.keys());
+  for (bool changed = true; std::exchange(changed, false);)
+    for (const auto &[function, contents] : bodies)
+      if (plain.contains(function) && (*this)(contents))
+        changed = plain.erase(function);
+}
+
+} // namespace acccluster

@@ -1,0 +1,142 @@
+#include "instrument/instrument.h"
+
+#include "instrument/library.h"
+#include "outline/outline.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+
+namespace acccluster {
+namespace {
+
+constexpr char request[] = "acccluster.instrumented";
+// Before declare directives, and the earliest constructor that a program may have.
+constexpr int constructorPriority = 100;
+
+struct FrontendFacts {
+  json::Object facts;
+  json::Array statementNumbers;
+  SmallVector<StringRef> sources;
+};
+
+// A source file may have null characters in it.
+StringRef literalAt(const Value *operand) {
+  auto *bytes = dyn_cast<ConstantDataArray>(cast<GlobalVariable>(operand)->getInitializer());
+  return bytes ? bytes->getAsString().drop_back() : "";
+}
+
+FrontendFacts takeFacts(Module &module) {
+  FrontendFacts taken;
+  Function *marker = module.getFunction(marker::facts);
+  if (!marker)
+    return taken;
+  auto *call = cast<CallInst>(marker->user_back());
+  taken.facts = std::move(*cantFail(json::parse(literalAt(call->getArgOperand(0)))).getAsObject());
+  taken.statementNumbers = std::move(*taken.facts.getArray(marker::statementNumbers));
+  taken.facts.erase(marker::statementNumbers);
+  for (Value *source : drop_begin(call->args()))
+    taken.sources.push_back(literalAt(source));
+  eraseHelper(call->getFunction());
+  marker->eraseFromParent();
+  return taken;
+}
+
+// The program itself does not read what a point is given.
+void hideReads(Value *value) {
+  auto *instruction = dyn_cast<Instruction>(value);
+  if (!instruction || instruction->hasMetadata(LLVMContext::MD_nosanitize))
+    return;
+  // An operand from elsewhere is the size of a variable-length array, which the program did read.
+  instruction->setMetadata(LLVMContext::MD_nosanitize, MDNode::get(value->getContext(), {}));
+  if (!isa<BinaryOperator, AllocaInst>(instruction))
+    for_each(instruction->operands(), hideReads);
+}
+
+// Points share one record, so that a function's frame does not grow with its statements.
+void lowerPoints(Host &host, Function &function, const json::Array &statementNumbers) {
+  SmallVector<CallInst *> points;
+  unsigned mostWords = 0;
+  for (Instruction &instruction : instructions(function))
+    if (isCallTo(&instruction, marker::point)) {
+      points.push_back(cast<CallInst>(&instruction));
+      mostWords = std::max(mostWords, points.back()->arg_size());
+    }
+  if (points.empty())
+    return;
+  IRBuilder<> b(&function.getEntryBlock().front());
+  Value *record = b.CreateAlloca(ArrayType::get(b.getInt64Ty(), mostWords));
+  for (CallInst *point : points) {
+    for_each(point->args(), hideReads);
+    if (std::optional<int64_t> number = statementNumbers[integerOperand(point, 0)].getAsInteger()) {
+      b.SetInsertPoint(point);
+      for (auto [n, value] : enumerate(drop_begin(point->args(), 2)))
+        b.CreateStore(value, fieldAt(b, record, n * sizeof(int64_t)));
+      callHook(b, "point",
+               {host.unit.address(), b.getInt64(*number), point->getArgOperand(1), record});
+    }
+    point->eraseFromParent();
+  }
+}
+
+void hookFunction(Host &host, Function &function) {
+  SmallVector<Instruction *, 0> code(make_pointer_range(instructions(function)));
+  IRBuilder<> b(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  host.probe(b, code[0], {"entry"});
+  hookStack(host, code);
+  hookCalls(host, code);
+  hookAccesses(host, code);
+  // What the source promised of it is no longer true, and its calls must not be merged.
+  function.removeFnAttr(Attribute::Memory);
+}
+
+bool isProgramCode(const Function &function) {
+  return !function.isDeclaration() && !function.getName().starts_with("acccluster.") &&
+         !function.hasFnAttribute(Attribute::Naked) && !isLibraryWrapper(function);
+}
+
+void addConstructor(Host &host, Module &module, ArrayRef<GlobalVariable *> globals) {
+  Function *constructor =
+      Function::Create(FunctionType::get(Type::getVoidTy(module.getContext()), false),
+                       GlobalValue::InternalLinkage, Twine(addedPrefix) + "start", module);
+  IRBuilder<> b(BasicBlock::Create(module.getContext(), "", constructor));
+  callHook(b, "unit", host.unit.address());
+  hookGlobals(host, b, globals);
+  b.CreateRetVoid();
+  appendToGlobalCtors(module, constructor, constructorPriority);
+}
+
+} // namespace
+
+bool wantsInstrumentation(Module &module) {
+  if (module.getFunction(marker::facts))
+    module.getOrInsertNamedMetadata(request);
+  return module.getNamedMetadata(request);
+}
+
+PreservedAnalyses InstrumentPass::run(Module &module, ModuleAnalysisManager &) {
+  // After an error, kernels are unfinished and there will be no program.
+  if ((onlyIfAsked && !module.getFunction(marker::facts)) ||
+      module.getContext().getDiagHandlerPtr()->HasErrors)
+    return PreservedAnalyses::all();
+  FrontendFacts given = takeFacts(module);
+  SmallVector<GlobalVariable *> globals(make_pointer_range(module.globals()));
+  SmallVector<Function *> functions(make_pointer_range(make_filter_range(module, isProgramCode)));
+  SmallVector<Constant *> callable;
+  for (Function *function : functions)
+    if (!function->isDeclarationForLinker() &&
+        (!function->hasLocalLinkage() || function->hasAddressTaken()))
+      callable.push_back(function);
+
+  Host host(module, given.facts);
+  for (Function *function : functions) {
+    lowerPoints(host, *function, given.statementNumbers);
+    hookFunction(host, *function);
+  }
+  addConstructor(host, module, globals);
+  host.unit.finish(std::move(given.facts), given.sources, callable);
+  return PreservedAnalyses::none();
+}
+
+} // namespace acccluster

@@ -1,0 +1,43 @@
+// Adds the hooks of acccluster/instrument.h to host code, and compiles kernels for the host with
+// theirs.
+#pragma once
+
+#include "llvm/IR/PassManager.h"
+
+namespace acccluster {
+
+class Kernel;
+
+namespace marker {
+// __acc_facts(JSON, the text of each of its files...), called from a function that nothing calls,
+// asks for instrumentation.
+inline constexpr char facts[] = "__acc_facts";
+// __acc_point(statement, is after, values...)
+inline constexpr char point[] = "__acc_point";
+// A key of the JSON: for each statement that a point names, its place among the "statements", or
+// null if it has proved not to need points.
+inline constexpr char statementNumbers[] = "numbers";
+} // namespace marker
+
+// The names of the functions that instrumentation adds start with this.
+inline constexpr char addedPrefix[] = "acccluster.instrument.";
+
+// Whether the front end asked. If so, notes it where device code that waits for the link keeps it.
+bool wantsInstrumentation(llvm::Module &module);
+
+// The last step for an instrumented kernel, in place of printing. It takes the function's body.
+void emitNativeLaunch(Kernel &kernel);
+
+// Hooks host code. It runs after KernelPass and before any optimisation, which would add and remove
+// accesses. Names and types come from debug information.
+class InstrumentPass : public llvm::PassInfoMixin<InstrumentPass> {
+public:
+  explicit InstrumentPass(bool onlyIfAsked) : onlyIfAsked(onlyIfAsked) {}
+  llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+
+private:
+  bool onlyIfAsked;
+};
+
+} // namespace acccluster

@@ -1,0 +1,27 @@
+// The parts of a kernel that is compiled for the host.
+#pragma once
+
+#include "instrument/probes.h"
+#include "kernel.h"
+
+namespace acccluster {
+
+// The fields of an acc_view, loaded.
+struct View {
+  llvm::Value *base, *low, *bytes, *tags, *shift, *quiet;
+};
+
+struct KernelSite {
+  llvm::Instruction *access;
+  ProbeFields probe;
+  llvm::Constant *address; // of the probe
+};
+
+// Gives a probe to each access of the kernel's function that may be to a program's array.
+std::vector<KernelSite> findKernelSites(const Kernel &kernel, UnitWriter &unit);
+
+// These two work on the function that has taken the kernel's body, whose parameter is the acc_run.
+void hookKernelSite(const KernelSite &site, llvm::ArrayRef<View> views);
+void lowerDeviceCalls(llvm::Function &run);
+
+} // namespace acccluster

@@ -1,0 +1,134 @@
+// Hooks a kernel's loads and stores.
+#include "instrument/native.h"
+#include "opencl/roots.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace acccluster {
+namespace {
+
+// The program's arrays that the pointer may be in.
+SmallVector<size_t, 2> arraysOf(const Kernel &kernel, Value *pointer) {
+  SmallVector<size_t, 2> arrays;
+  for (Value *root : rootsOf(pointer))
+    if (std::optional<size_t> array = kernel.numberOf(root, Parameter::Array))
+      if (!(kernel.arrays[*array].flags &
+            (ACC_SCRATCH | ACC_REDUCED | ACC_PRINT_LOG | ACC_ROW_TABLE)))
+        arrays.push_back(*array);
+  return arrays;
+}
+
+// What a value is computed from, itself included. A row's pointer stands for its subscript.
+SetVector<Value *> sliceOf(Value *value) {
+  SetVector<Value *> slice;
+  slice.insert(value);
+  for (size_t i = 0; i < slice.size(); i++)
+    if (isCallTo(slice[i], intrinsic::follow))
+      slice.insert_range(drop_end(cast<CallInst>(slice[i])->args()));
+    else if (auto *instruction = dyn_cast<Instruction>(slice[i]))
+      slice.insert_range(instruction->operands());
+  return slice;
+}
+
+// A value that is loaded from a fixed place, such as grid->n, is as good as a scalar.
+bool isIrregular(const Kernel &kernel, Value *pointer) {
+  auto varies = [&](Value *value) {
+    return isa<PHINode, AllocaInst>(value) || kernel.numberOf(value, Parameter::Index);
+  };
+  return any_of(sliceOf(pointer), [&](Value *value) {
+    return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(value) &&
+           (cast<Instruction>(value)->isAtomic() || any_of(sliceOf(value), varies));
+  });
+}
+
+json::Object describe(const Kernel &kernel, Instruction *access, size_t array) {
+  int64_t line = kernel.lineOf(access), column = 0;
+  for (const DILocation *at = access->getDebugLoc().get(); at && !column; at = at->getInlinedAt())
+    if (at->getLine() == line)
+      column = at->getColumn();
+  return json::Object{{"kind", accessKind(accessFlags(access))},
+                      {"file", json::fixUTF8(kernel.file)},
+                      {"line", line},
+                      {"column", column},
+                      {"element", spellElement(accessedType(access))},
+                      {"name", kernel.arrayName(array)}};
+}
+
+Value *storedBits(IRBuilder<> &b, Instruction *access) {
+  auto *store = dyn_cast<StoreInst>(access);
+  uint64_t bits = accessedType(access)->getPrimitiveSizeInBits();
+  if (!store || bits == 0)
+    return b.getInt64(0);
+  return b.CreateZExtOrTrunc(b.CreateBitCast(store->getValueOperand(), b.getIntNTy(bits)),
+                             b.getInt64Ty());
+}
+
+// Leaves the builder in a block that runs unless the view says that the read is quiet. A read of
+// another size than the view's elements sees an empty view, so its shift is a constant.
+void skipIfQuiet(IRBuilder<> &b, const KernelSite &site, const View &view) {
+  unsigned shift = Log2_64(site.probe.bytes);
+  IRBuilder<> start(b.GetInsertBlock()->getParent()->getEntryBlock().getTerminator());
+  Value *limit = start.CreateSelect(start.CreateICmpEQ(view.shift, b.getInt64(shift)), view.bytes,
+                                    b.getInt64(0));
+  Value *offset =
+      b.CreateSub(b.CreatePtrToInt(accessedPointer(site.access), b.getInt64Ty()), view.low);
+  Value *isInside = b.CreateICmpULT(offset, limit);
+
+  BasicBlock *before = b.GetInsertBlock(), *after = before->splitBasicBlock(site.access);
+  BasicBlock *test = BasicBlock::Create(b.getContext(), "", before->getParent(), after);
+  BasicBlock *slow = BasicBlock::Create(b.getContext(), "", before->getParent(), after);
+  MDNode *likely = MDBuilder(b.getContext()).createLikelyBranchWeights();
+  before->getTerminator()->eraseFromParent();
+  b.SetInsertPoint(before);
+  b.CreateCondBr(isInside, test, slow, likely);
+  b.SetInsertPoint(test);
+  Value *tag = b.CreateLoad(b.getInt32Ty(),
+                            b.CreateGEP(b.getInt32Ty(), view.tags, b.CreateLShr(offset, shift)));
+  b.CreateCondBr(b.CreateICmpSGE(tag, b.CreateTrunc(view.quiet, b.getInt32Ty())), after, slow,
+                 likely);
+  b.SetInsertPoint(BranchInst::Create(after, slow));
+}
+
+} // namespace
+
+std::vector<KernelSite> findKernelSites(const Kernel &kernel, UnitWriter &unit) {
+  std::vector<KernelSite> sites;
+  for (BasicBlock &block : *kernel.function) {
+    Constant *witness = nullptr;
+    for (Instruction &access : block) {
+      Value *pointer = accessedPointer(&access);
+      SmallVector<size_t, 2> arrays =
+          pointer ? arraysOf(kernel, pointer) : SmallVector<size_t, 2>();
+      if (arrays.empty())
+        continue;
+      ProbeFields probe{accessFlags(&access) | (isIrregular(kernel, pointer) ? ACC_IRREGULAR : 0),
+                        rootsOf(pointer).size() == 1 ? int64_t(arrays[0]) : -1,
+                        int64_t(access.getDataLayout().getTypeStoreSize(accessedType(&access))),
+                        witness};
+      sites.push_back({&access, probe, unit.add(probe, describe(kernel, &access, arrays[0]))});
+      witness = witness ? witness : sites.back().address;
+    }
+  }
+  return sites;
+}
+
+void hookKernelSite(const KernelSite &site, ArrayRef<View> views) {
+  IRBuilder<> b(site.access);
+  Value *run = site.access->getFunction()->getArg(0), *pointer = accessedPointer(site.access);
+  if (!site.probe.witness)
+    noteRun(b, site.address);
+  if (site.probe.flags & ACC_WRITES) {
+    callHook(b, "kernel_write", {run, site.address, pointer, storedBits(b, site.access)});
+    return;
+  }
+  if (site.probe.flags == ACC_READS && site.probe.array >= 0 && isPowerOf2_64(site.probe.bytes))
+    skipIfQuiet(b, site, views[site.probe.array]);
+  callHook(b, "kernel_read", {run, site.address, pointer});
+}
+
+} // namespace acccluster
