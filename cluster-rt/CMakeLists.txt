@@ -10,13 +10,14 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 # Everything that needs neither MPI nor OpenCL, so that its tests link neither.
 add_library(acccluster-core STATIC
   support/blend.c support/box.c support/format.c support/host.c support/memory.c support/print.c
+  support/fold.c
   support/ranges.c support/reduce.c support/reserved.c support/settings.c support/window.c
   plan/cases.c plan/indices.c plan/summary.c
   plan/demand.c plan/dependence.c plan/equation.c plan/fit.c plan/footprint.c plan/form.c
   plan/contest.c
   plan/directory.c plan/interior.c plan/layout.c plan/merge.c plan/ordering.c plan/plan.c
   plan/planner.c plan/schedule.c plan/shares.c plan/split.c plan/traffic.c
-  data/specialise.c data/subarray.c data/table.c
+  data/itinerary.c data/specialise.c data/subarray.c data/table.c
   device/command.c device/geometry.c)
 target_include_directories(acccluster-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(acccluster-core PUBLIC _GNU_SOURCE)

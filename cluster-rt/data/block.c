@@ -1,5 +1,6 @@
 #include "data/block.h"
 
+#include "data/itinerary.h"
 #include "plan/fit.h"
 #include "support/memory.h"
 
@@ -82,6 +83,7 @@ struct block *block_create(struct runtime *runtime, const struct acc_site *site,
                     layout_draft_weighted(deal, rank_count, runtime->planner.tuning.weight_sums));
   blocks->count++;
   blocks->bytes += deal.size;
+  itinerary_create(block->number, deal);
 
   command_begin(&runtime->command, COMMAND_CREATE, 0, 0);
   command_put(&runtime->command, block->number);

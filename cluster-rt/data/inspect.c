@@ -111,12 +111,16 @@ static const struct summary *summary_for(struct runtime *runtime, struct kernel_
   return inspection->summary;
 }
 
-void inspect_indices(struct runtime *runtime, struct kernel_record *record,
-                     struct bound_arrays *bound) {
-  if (runtime->planner.rank_count == 1 || runtime->planner.mode == SPLIT_NEVER)
-    return;
+void summarise_indices(struct runtime *runtime, struct kernel_record *record,
+                       struct bound_arrays *bound) {
   for (int i = 0; i < record->memo.index_count; i++) {
     struct index_use *use = &record->memo.index_uses[i];
     bound->bindings[use->array].summary = summary_for(runtime, record, bound, use);
   }
+}
+
+void inspect_indices(struct runtime *runtime, struct kernel_record *record,
+                     struct bound_arrays *bound) {
+  if (runtime->planner.rank_count > 1 && runtime->planner.mode != SPLIT_NEVER)
+    summarise_indices(runtime, record, bound);
 }

@@ -2,14 +2,11 @@
 
 #include "data/encode.h"
 #include "data/inspect.h"
+#include "data/itinerary.h"
 #include "data/tune.h"
 #include "support/integers.h"
 
 #include <inttypes.h>
-
-/* The memory accesses that pay for a launch of their own. One work-item of a GPU is slow, so few
- * do there. */
-enum { GPU_STEP_WORK = 1 << 9, CPU_STEP_WORK = 1 << 16 };
 
 /* Below this, the plain kernel serves: the driver has it cached for any size. */
 enum { SPECIALISED_WORK = 1 << 21 };
@@ -185,6 +182,15 @@ static struct verdict run(struct job *job, const struct acc_bounds *bounds) {
   return planned.plan->verdict;
 }
 
+/* A recording has one rank, which uses no indices, but its replay on several will. */
+static void note_launch(struct runtime *runtime, struct kernel_record *record,
+                        const struct acc_bounds *bounds, struct bound_arrays *bound) {
+  summarise_indices(runtime, record, bound);
+  itinerary_launch(&record->memo, bounds, bound);
+  for (int64_t i = 0; i < record->memo.kernel->array_count; i++)
+    bound->bindings[i].summary = NULL;
+}
+
 bool launch_kernel(struct runtime *runtime, const struct acc_kernel *kernel,
                    const struct acc_bounds *bounds, const struct arguments *arguments) {
   struct kernel_record *record = kernel_record(&runtime->kernels, kernel, runtime->link.rank_count);
@@ -197,6 +203,8 @@ bool launch_kernel(struct runtime *runtime, const struct acc_kernel *kernel,
   bind_arrays(runtime, record, bounds, arguments, &bound);
   tune_for_memory(runtime, &bound);
   inspect_indices(runtime, record, &bound);
+  if (itinerary_is_started())
+    note_launch(runtime, record, bounds, &bound);
   struct job job = {runtime, record, arguments, &bound, false};
   kernel_record_judge(record, run(&job, bounds));
   unbind_arrays(runtime, &bound);

@@ -1,5 +1,6 @@
 #include "data/mapping.h"
 
+#include "data/itinerary.h"
 #include "data/subarray.h"
 #include "support/memory.h"
 #include "support/reserved.h"
@@ -24,6 +25,7 @@ struct mapping *mapping_create(struct runtime *runtime, const struct acc_site *s
   subarray_describe(clause, description);
   struct block *block = block_create(runtime, site, description,
                                      subarray_deal(clause, host, runtime->planner.rank_count));
+  itinerary_shape(block->number, clause);
   struct mapping *mapping = mapping_create_in(runtime, site, description, host, block, 0);
   mapping->base = mapping->latest_base = address_of(clause->base);
   block_release(runtime, block);

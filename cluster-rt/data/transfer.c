@@ -1,5 +1,6 @@
 #include "data/transfer.h"
 
+#include "data/itinerary.h"
 #include "data/mapping.h"
 #include "support/integers.h"
 #include "support/memory.h"
@@ -84,6 +85,7 @@ static struct traffic upload(struct runtime *runtime, struct shipment *shipment,
     block_forget_bytes(block, ranges_hull(offsets));
   block_forget_values(block, ranges_hull(offsets));
   block_forget_rows(runtime, block, ranges_hull(offsets));
+  itinerary_upload(block->number, offsets);
   block->layout = layout_scatter(&runtime->planner.layouts, block->layout, offsets, sets);
   struct traffic traffic = stream_all(runtime, shipment->way, block->number, segments, sets);
   if (copy)

@@ -13,6 +13,10 @@ struct binding {
   const struct summary *summary; /* of an index array's present values, or null */
 };
 
+/* The memory accesses that pay for a launch of their own. One work-item of a GPU is slow, so few
+ * do there. */
+enum { GPU_STEP_WORK = 1 << 9, CPU_STEP_WORK = 1 << 16 };
+
 struct launch {
   const struct acc_kernel *kernel;
   const struct acc_bounds *bounds; /* no count is 0 */
