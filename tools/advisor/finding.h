@@ -28,6 +28,7 @@ struct finding {
   bool proved; /* for every run, and not only observed in the recordings */
   /* Summed over the recordings. They are negative for a transfer that was missing. */
   int64_t bytes, transfers;
+  int64_t between_ranks; /* bytes that a hint saves, which `bytes` leaves out */
   double seconds;
   /* Findings whose edits touch the same text, or that are only right together, form a group. Its
    * first finding holds all of its edits, and the others have `fixed_with` set to that place. */
@@ -46,11 +47,29 @@ struct picture {
   int64_t moved_bytes[SIDES];                /* counting every time */
 };
 
+/* How one loop's iterations share one array out among the ranks. */
+struct distribution {
+  struct place place;
+  const char *array, *text;
+  int64_t dimension;               /* the partitioned one, from 0, or -1 */
+  const char *partition, *pattern; /* the hints that say so, or null */
+  bool proved;                     /* or else the pattern is only observed */
+  int64_t bytes, bytes_after;      /* between ranks, before and after the advice on hints */
+};
+
+/* Summed over the recordings. */
+struct forecast {
+  int64_t ranks, bytes, bytes_after;
+  const char *doubt; /* why the figures may be off, or null */
+  LIST(struct distribution) distributions;
+};
+
 struct report {
   const struct program *program;
   LIST(struct finding) findings; /* errors first, then by the time saved */
   LIST(struct picture) pictures;
   int64_t bytes, transfers; /* that the recordings moved in all */
+  struct forecast forecast;
 };
 
 #endif

@@ -21,7 +21,7 @@
 
 /* `item` points to each in turn. */
 #define EACH(item, list)                                                                           \
-  for (__typeof__((list).items)(item) = (list).items;                                              \
+  for (__typeof__ (&*(list).items)(item) = (list).items;                                           \
        (item) && (item) < (list).items + (list).count; (item)++)
 
 #endif
