@@ -32,6 +32,7 @@ configure_file(include/acccluster/abi.h include/acccluster/abi.h COPYONLY)
 include_directories(include)
 
 add_subdirectory(cluster-rt)
+add_subdirectory(instrument-rt)
 if(ACCCLUSTER_COMPILER)
   add_subdirectory(passes)
   add_subdirectory(tools/cc)

@@ -5,7 +5,7 @@ find_package(MPI 3.0 REQUIRED COMPONENTS C)
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
 # Everything that needs neither MPI nor OpenCL, so that its tests link neither.
 add_library(acccluster-core STATIC
@@ -24,7 +24,8 @@ target_compile_definitions(acccluster-core PUBLIC _GNU_SOURCE)
 target_compile_options(acccluster-core PUBLIC -fno-semantic-interposition)
 target_link_libraries(acccluster-core PUBLIC m)
 
-add_library(acccluster SHARED
+# What runs on the program's side of a link. instrument-rt gives it another link and an observer.
+add_library(acccluster-host OBJECT
   api/entry.c api/openacc_data.c api/openacc_devices.c api/openacc_memory.c api/openacc_queues.c
   api/process.c
   data/allocate.c data/attach.c data/bind.c data/block.c data/devices.c data/directives.c
@@ -32,13 +33,16 @@ add_library(acccluster SHARED
   data/lookup.c data/mapping.c data/queues.c data/regions.c data/results.c data/rows.c
   data/inspect.c
   data/runtime.c data/sections.c data/stats.c data/stream.c data/transfer.c
-  data/ledger.c data/trace.c data/tune.c device/journal.c device/probes.c
+  data/ledger.c data/trace.c data/tune.c)
+target_link_libraries(acccluster-host PUBLIC acccluster-core PkgConfig::JANSSON Threads::Threads)
+
+add_library(acccluster SHARED
+  data/unobserved.c device/journal.c device/probes.c
   link/courier.c link/direct.c link/launcher.c link/link.c link/messages.c link/mpi.c link/root.c
   link/waiting.c link/worker.c
   device/copier.c device/copies.c device/device.c device/dispatch.c device/exchange.c
   device/executor.c device/parts.c device/program.c device/run.c device/staging.c device/store.c)
-target_link_libraries(acccluster PRIVATE
-  acccluster-core MPI::MPI_C OpenCL::OpenCL PkgConfig::JANSSON Threads::Threads)
+target_link_libraries(acccluster PRIVATE acccluster-host MPI::MPI_C OpenCL::OpenCL)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 # nodelete: exit handlers and the executor's thread must outlive a dlclose.
 target_link_options(acccluster PRIVATE

@@ -42,6 +42,8 @@ CREATE TABLE sites (
   line INTEGER NOT NULL,    -- for 'after' too, where the statement starts
   column INTEGER NOT NULL,
   executions INTEGER NOT NULL, -- exact for a point; otherwise 1 if it ran
+  first_tick INTEGER,       -- of a point that ran; a tick is the number of points passed so far
+  last_tick INTEGER,
   function TEXT,
   name TEXT,                -- of its variable, or of the routine of openacc.h that it is a call of
   unit INTEGER REFERENCES units,
@@ -88,7 +90,7 @@ CREATE TABLE uses (
   uploaded_bytes INTEGER NOT NULL,
   downloads INTEGER NOT NULL,
   downloaded_bytes INTEGER NOT NULL,
-  first_tick INTEGER NOT NULL, -- a tick is the number of points passed so far
+  first_tick INTEGER NOT NULL,
   last_tick INTEGER NOT NULL,
   named INTEGER REFERENCES sets, -- all that it named
   moved INTEGER REFERENCES sets  -- all that it copied; null for nothing
@@ -112,6 +114,16 @@ CREATE TABLE bindings (
   name TEXT NOT NULL,
   least INTEGER NOT NULL,
   most INTEGER NOT NULL
+);
+
+-- The arrays and pointers in scope at a 'before' or 'after' point, and the arrays that they led to.
+CREATE TABLE targets (
+  site INTEGER NOT NULL REFERENCES sites,
+  name TEXT NOT NULL,
+  array INTEGER NOT NULL REFERENCES arrays,
+  offset INTEGER NOT NULL,  -- the first time
+  strides TEXT NOT NULL,    -- likewise: a JSON list of bytes, outermost first
+  varies INTEGER NOT NULL   -- either was different at another time
 );
 
 -- The points that a value passed between its write and a read. Signature 0 has none. A point has a

@@ -4,6 +4,7 @@
 #include "data/directives.h"
 #include "data/handles.h"
 #include "data/launch.h"
+#include "data/observer.h"
 #include "data/queues.h"
 #include "data/regions.h"
 #include "data/transfer.h"
@@ -77,13 +78,14 @@ static struct work begin(const struct acc_directive *directive) {
                        directive->flags & ACC_ASYNC ? directive->queue : ACC_NO_QUEUE);
 }
 
-static void run(const struct acc_directive *directive,
+static void run(const struct acc_directive *directive, enum deed deed,
                 void (*action)(struct runtime *, const struct acc_directive *)) {
   if (directive->flags & ACC_SKIP)
     return;
   struct work work = begin(directive);
   if (action == region_end)
     process_count_as(CALL_ATTENDANT);
+  observe_directive(directive, deed);
   /* A region that began on the devices ends there, whatever is current by then. */
   if (work.on_device || action == region_end)
     action(work.runtime, directive);
@@ -100,13 +102,19 @@ static void exit_data(struct runtime *runtime, const struct acc_directive *direc
 }
 
 void acccluster_v1_data_begin(const struct acc_directive *directive) {
-  run(directive, region_begin);
+  run(directive, DEED_BEGIN, region_begin);
 }
-void acccluster_v1_data_end(const struct acc_directive *directive) { run(directive, region_end); }
-void acccluster_v1_enter_data(const struct acc_directive *directive) { run(directive, enter_data); }
-void acccluster_v1_exit_data(const struct acc_directive *directive) { run(directive, exit_data); }
+void acccluster_v1_data_end(const struct acc_directive *directive) {
+  run(directive, DEED_END, region_end);
+}
+void acccluster_v1_enter_data(const struct acc_directive *directive) {
+  run(directive, DEED_ENTER, enter_data);
+}
+void acccluster_v1_exit_data(const struct acc_directive *directive) {
+  run(directive, DEED_EXIT, exit_data);
+}
 void acccluster_v1_update(const struct acc_directive *directive) {
-  run(directive, directive_update);
+  run(directive, DEED_UPDATE, directive_update);
 }
 
 void acccluster_v1_declare(const struct acc_directive *directive) {
@@ -144,6 +152,8 @@ void *acccluster_v1_temporary(const struct acc_site *site, int64_t bytes, const 
   }
   if (initial && runtime_will_write(runtime, bytes_at(address_of(initial), bytes)))
     runtime_settle(runtime);
+  if (initial)
+    observe_copy(0, address_of(initial), bytes);
   process_leave();
   return initial ? memcpy(memory, initial, bytes) : memory;
 }
@@ -171,7 +181,9 @@ void acccluster_v1_launch_async(const struct acc_kernel *kernel, const struct ac
                                 void *const *results, int64_t queue) {
   struct work work = process_begin(&kernel->site, queue);
   process_count_as(CALL_LAUNCH);
-  if (launch_kernel(work.runtime, kernel, bounds, &(struct arguments){arrays, scalars, results}))
+  struct arguments arguments = {arrays, scalars, results};
+  observe_launch(kernel, &arguments);
+  if (launch_kernel(work.runtime, kernel, bounds, &arguments))
     process_note_build();
   process_end(work);
 }

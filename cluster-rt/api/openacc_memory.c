@@ -3,6 +3,7 @@
 #include "api/process.h"
 #include "data/devices.h"
 #include "data/handles.h"
+#include "data/observer.h"
 #include "data/transfer.h"
 #include "support/memory.h"
 #include "support/reserved.h"
@@ -80,6 +81,8 @@ static void copy(const struct acc_site *site, enum way way, void *device, void *
   if (bytes && work.on_device) {
     require_pointer(work, site, host);
     handle_require(work.runtime, site, range);
+    observe_copy(address_of(way == UPLOAD ? device : host),
+                 address_of(way == UPLOAD ? host : device), range_bytes(range));
     transfer(work.runtime, way, true, range.start, host, range_bytes(range));
   } else if (bytes) {
     memmove(way == UPLOAD ? device : host, way == UPLOAD ? host : device, bytes);
@@ -113,6 +116,7 @@ static void copy_within(const struct acc_site *site, void *to, void *from, size_
   if (bytes && work.on_device) {
     handle_require(work.runtime, site, target);
     handle_require(work.runtime, site, source);
+    observe_copy(target.start, source.start, range_bytes(source));
     void *between = allocate(bytes, 1);
     transfer(work.runtime, DOWNLOAD, false, source.start, between, range_bytes(source));
     transfer(work.runtime, UPLOAD, false, target.start, between, range_bytes(target));

@@ -1,5 +1,6 @@
 #include "api/process.h"
 
+#include "data/observer.h"
 #include "data/queues.h"
 #include "data/regions.h"
 #include "data/stats.h"
@@ -50,6 +51,7 @@ struct runtime *process_enter(const struct acc_site *site) {
     is_forked_child = false;
     owner = getpid();
   }
+  observe_enter(site);
   return &runtime;
 }
 
@@ -67,6 +69,7 @@ void process_leave(void) {
   if (call_site.file)
     ledger_charge(&runtime.ledger, &call_site, call_kind, costs_before, stats_costs(&runtime));
   call_site.file = NULL;
+  observe_leave();
   pthread_mutex_unlock(&lock);
 }
 
@@ -132,6 +135,7 @@ __attribute__((constructor)) static void start(void) {
     trace_path = absolute_path(runtime.settings.trace);
   owner = getpid();
   pthread_atfork(NULL, NULL, note_fork);
+  observe_start(&runtime);
 }
 
 static void warn_unwritten(const char *variable, const char *path) {

@@ -3,6 +3,7 @@
 #include "data/allocate.h"
 #include "data/attach.h"
 #include "data/mapping.h"
+#include "data/observer.h"
 
 #include <stdlib.h>
 
@@ -32,6 +33,7 @@ static void map_section(struct runtime *runtime, const struct acc_site *site,
                         const struct sections *sections, struct section *section,
                         enum lifetime lifetime) {
   const struct acc_clause *clause = section->clause;
+  observe_section(section);
   if ((clause->flags & ACC_IMPLICIT) && table_find(&runtime->table, section->host))
     return;
   bool is_present = section_is_present(runtime, site, section);
@@ -76,6 +78,7 @@ static bool needs_download(const struct table *table, const struct acc_clause *c
 
 static void ship_section(struct runtime *runtime, struct shipment *shipment,
                          const struct section *section, criterion *wanted) {
+  observe_section(section);
   FOR_EACH_MAPPING(mapping, &runtime->table, section->host) {
     if (!mapping_is_on_host(mapping) ||
         (wanted && !wanted(&runtime->table, section->clause, mapping)))
@@ -148,6 +151,7 @@ void sections_exit(struct runtime *runtime, const struct sections *sections, enu
   shipment_send(runtime, &pointers);
   ship(runtime, sections, DOWNLOAD, needs_download);
   FOR_EACH_SECTION(section, sections) {
+    observe_section(section);
     if (section->held)
       destroy_released(runtime, section->host);
   }

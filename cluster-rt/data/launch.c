@@ -3,6 +3,7 @@
 #include "data/encode.h"
 #include "data/inspect.h"
 #include "data/itinerary.h"
+#include "data/observer.h"
 #include "data/tune.h"
 #include "support/integers.h"
 
@@ -112,6 +113,7 @@ static void adopt_layouts(struct runtime *runtime, const struct acc_kernel *kern
 static void send_run(const struct job *job, const struct launch *launch, struct planned planned,
                      struct version version) {
   struct runtime *runtime = job->runtime;
+  observe_run(launch, job->bound);
   struct outcome *outcome =
       results_expect(runtime, launch, planned.plan->shares, job->bound->sizes);
   for (int rank = runtime->planner.rank_count - 1; rank >= 0; rank--) {

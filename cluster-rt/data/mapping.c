@@ -1,6 +1,7 @@
 #include "data/mapping.h"
 
 #include "data/itinerary.h"
+#include "data/observer.h"
 #include "data/subarray.h"
 #include "support/memory.h"
 #include "support/reserved.h"
@@ -16,6 +17,7 @@ struct mapping *mapping_create_in(struct runtime *runtime, const struct acc_site
   mapping->site = *site;
   mapping->description = duplicate_text(description);
   block->references++;
+  observe_creation(mapping);
   return mapping;
 }
 
@@ -41,6 +43,7 @@ static void drop_attachments(const struct mapping *mapping) {
 }
 
 void mapping_destroy(struct runtime *runtime, struct mapping *mapping) {
+  observe_release(mapping);
   if (mapping->kind == MAPPING_CLAUSE && mapping->twin)
     mapping_destroy(runtime, table_find(&runtime->table, bytes_at(mapping->twin, 1)));
   if (mapping_is_on_host(mapping))

@@ -1,6 +1,7 @@
 #include "data/regions.h"
 
 #include "data/directives.h"
+#include "data/observer.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -114,6 +115,7 @@ void regions_declare(struct runtime *runtime, const struct acc_directive *direct
 void regions_apply_declarations(struct runtime *runtime) {
   struct regions *regions = &runtime->regions;
   while (regions->applied_count < regions->declared_count) {
+    observe_directive(&regions->declared[regions->applied_count], DEED_ENTER);
     directive_enter(runtime, &regions->declared[regions->applied_count++], STRUCTURED);
     runtime_settle(runtime);
   }

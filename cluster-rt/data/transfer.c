@@ -2,6 +2,7 @@
 
 #include "data/itinerary.h"
 #include "data/mapping.h"
+#include "data/observer.h"
 #include "support/integers.h"
 #include "support/memory.h"
 
@@ -103,6 +104,7 @@ static struct traffic download(struct runtime *runtime, const struct shipment *s
 static void send_segments(struct runtime *runtime, struct shipment *shipment) {
   struct ranges offsets = segments_sort(&shipment->segments);
   assert(range_covers((struct range){0, shipment->block->layout->size}, ranges_hull(&offsets)));
+  observe_shipment(shipment);
   struct ranges *sets = allocate(runtime->planner.rank_count, sizeof *sets);
   struct traffic traffic = shipment->way == DOWNLOAD ? download(runtime, shipment, &offsets, sets)
                                                      : upload(runtime, shipment, &offsets, sets);
@@ -165,6 +167,7 @@ static uint64_t block_value(struct runtime *runtime, struct block *block, struct
 uint64_t transfer_value(struct runtime *runtime, const struct acc_site *site, int64_t address,
                         int64_t bytes) {
   assert(0 < bytes && bytes <= (int64_t)sizeof(uint64_t));
+  observe_value(bytes_at(address, bytes));
   const struct mapping *mapping = table_find(&runtime->table, bytes_at(address, bytes));
   if (mapping && !range_covers(mapping->host, bytes_at(address, bytes)))
     mapping_fail_partly(runtime, site, "a value that this directive reads", mapping, "remove it");

@@ -16,6 +16,14 @@ bool launcher_has_other_ranks(void) {
   return number_in("PMI_SIZE", number_in("OMPI_COMM_WORLD_SIZE", unsized)) > 1;
 }
 
+int launcher_rank(void) {
+  return number_in("PMI_RANK", number_in("PMIX_RANK", number_in("PMI_ID", 0)));
+}
+
+int launcher_rank_count(void) {
+  return number_in("PMI_SIZE", number_in("OMPI_COMM_WORLD_SIZE", 1));
+}
+
 int launcher_node_rank(void) {
   int rank = number_in("MPI_LOCALRANKID", number_in("OMPI_COMM_WORLD_LOCAL_RANK", 0));
   return rank < 0 ? 0 : rank;

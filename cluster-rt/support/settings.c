@@ -124,6 +124,7 @@ static const struct variable variables[] = {
      .choices = {"default", "not_host", "gpu", "nvidia", "radeon", "cpu", "host"}},
     {"ACC_DEVICE_NUM", FIELD(device_number), parse_number,
      .expected = "a device's number, counting from 0"},
+    {"ACCCLUSTER_DB", FIELD(database), parse_text, .expected = "a path"},
     {"ACCCLUSTER_DEVICE_MEMORY", FIELD(device_memory), parse_size,
      .expected = "a size in bytes, or with K, M, G or T, such as 64M or 1.5G"},
     {"ACCCLUSTER_PRINT_BUFFER", FIELD(print_buffer), parse_size,

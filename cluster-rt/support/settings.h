@@ -31,7 +31,7 @@ struct settings {
   int64_t split;         /* enum split_mode */
   int64_t print_buffer;  /* bytes for what one launch prints */
   /* These point into the environment, or are null. */
-  const char *stats, *trace, *weights;
+  const char *database, *stats, *trace, *weights;
 };
 
 /* Reads a null-terminated list of NAME=value. An empty value counts as unset. On a bad name or

@@ -1,0 +1,29 @@
+find_package(SQLite3 REQUIRED)
+
+# The part with no global state, which the unit tests link.
+add_library(acccluster-shadow STATIC
+  boxes.c byteset.c cohorts.c notes.c shadow.c signature.c steps.c)
+target_include_directories(acccluster-shadow PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(acccluster-shadow PUBLIC acccluster-core)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS schema.sql)
+file(READ schema.sql schema HEX)
+string(REGEX REPLACE "(..)" "0x\\1," schema ${schema})
+file(CONFIGURE OUTPUT schema.inc CONTENT "${schema}\n")
+
+# It takes the place of libacccluster, and needs neither MPI nor OpenCL.
+add_library(acccluster-instrument SHARED
+  accesses.c conflicts.c database.c destination.c executor.c guard.c host.c invocation.c kernels.c
+  lifetime.c objects.c observer.c pieces.c points.c rows.c save_arrays.c save_program.c sites.c
+  uses.c
+  ${PROJECT_SOURCE_DIR}/cluster-rt/link/launcher.c)
+target_include_directories(acccluster-instrument PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(acccluster-instrument PRIVATE -ftls-model=initial-exec)
+target_link_libraries(acccluster-instrument PRIVATE
+  acccluster-host acccluster-shadow SQLite::SQLite3 ${CMAKE_DL_LIBS})
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(acccluster-instrument PRIVATE
+  LINKER:--version-script=${exports} LINKER:--no-undefined LINKER:-z,nodelete)
+set_target_properties(acccluster-instrument PROPERTIES LINK_DEPENDS ${exports})
+
+install(TARGETS acccluster-instrument LIBRARY DESTINATION lib)
