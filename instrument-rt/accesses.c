@@ -66,12 +66,12 @@ static bool aim(struct acc_probe *probe, const char *address, int way) {
 }
 
 __attribute__((noinline)) static void clash(const struct object *object, int64_t offset,
-                                            const struct step *step, uint32_t iteration) {
+                                            const struct step *step, uint32_t rival, uint32_t iteration) {
   struct race seen = {
       .array = object->array,
       .kernel = scene->point->id,
       .first = {step->rival.rival, step->rival.rival_writes,
-                object->stamps[offset >> object->shift]},
+                rival},
       .second = {step_site(step->key), step->key & WRITES, iteration},
       .offset = offset};
   conflicts_note(scene->launch, &seen);
@@ -80,13 +80,9 @@ __attribute__((noinline)) static void clash(const struct object *object, int64_t
 static inline void access_cell(const struct acc_run *run, struct object *object, int64_t offset,
                                int64_t bytes, int64_t key) {
   const struct step *step = shadow_step(&the_shadow, object, offset, bytes, key);
-  if (!(key & CONTENDS))
-    return;
-  uint32_t *stamp = &object->stamps[offset >> object->shift], iteration = (uint32_t)run->iteration;
-  if (step->rival.rival && *stamp != iteration)
-    clash(object, offset, step, iteration);
-  if (step->stamps)
-    *stamp = iteration;
+  uint32_t iteration = (uint32_t)run->iteration, rival = 0;
+  if ((key & CONTENDS) && shadow_contend(object, offset, step, iteration, &rival))
+    clash(object, offset, step, rival, iteration);
 }
 
 static inline bool is_in_piece(const struct piece *piece, const char *address, int64_t bytes) {

@@ -146,6 +146,16 @@ static inline const struct step *shadow_step(struct shadow *shadow, struct objec
   return step;
 }
 
+/* After a step that contends: whether the iteration conflicts with an earlier one, *rival. */
+static inline bool shadow_contend(struct object *object, int64_t offset, const struct step *step,
+                                  uint32_t iteration, uint32_t *rival) {
+  uint32_t *stamp = &object->stamps[offset >> object->shift];
+  *rival = step->rival.rival ? *stamp : iteration;
+  if (step->stamps)
+    *stamp = iteration;
+  return *rival != iteration;
+}
+
 void shadow_start_run(struct shadow *shadow, struct object *object, int64_t offset);
 
 /* The host writes an object that has no tags. */
