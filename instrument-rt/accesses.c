@@ -30,8 +30,7 @@ static _Noreturn void fail_outside(const struct acc_probe *probe, int way) {
   report_error(&(struct acc_site){site->file, site->line},
                "this %s '%s' outside the part that is on the device; widen its data clause, or "
                "correct the subscript",
-               way & WRITES ? "writes" : "reads",
-               scene->launch->kernel->arrays[probe->array].name);
+               way & WRITES ? "writes" : "reads", scene->launch->kernel->arrays[probe->array].name);
   runtime_abort(scene->runtime);
 }
 
@@ -66,14 +65,13 @@ static bool aim(struct acc_probe *probe, const char *address, int way) {
 }
 
 __attribute__((noinline)) static void clash(const struct object *object, int64_t offset,
-                                            const struct step *step, uint32_t rival, uint32_t iteration) {
-  struct race seen = {
-      .array = object->array,
-      .kernel = scene->point->id,
-      .first = {step->rival.rival, step->rival.rival_writes,
-                rival},
-      .second = {step_site(step->key), step->key & WRITES, iteration},
-      .offset = offset};
+                                            const struct step *step, uint32_t rival,
+                                            uint32_t iteration) {
+  struct race seen = {.array = object->array,
+                      .kernel = scene->point->id,
+                      .first = {step->rival.rival, step->rival.rival_writes, rival},
+                      .second = {step_site(step->key), step->key & WRITES, iteration},
+                      .offset = offset};
   conflicts_note(scene->launch, &seen);
 }
 

@@ -70,7 +70,7 @@ static void fold(struct folder *folder, struct box box) {
 static void coarsen(const struct byteset *set, struct range hull, struct boxes *boxes) {
   int64_t part_bytes = divide_up(range_bytes(hull), MOST_BOXES), latest_part = -1;
   boxes->count = 0;
-  FOR_EACH_RUN(run, set) {
+  FOR_EACH_RUN (run, set) {
     int64_t part = (run.start - hull.start) / part_bytes;
     if (part != latest_part)
       boxes->items[boxes->count++] = (struct box){.start = run.start};
@@ -84,7 +84,7 @@ void boxes_describe(const struct byteset *set, struct boxes *boxes) {
   struct range hull = {0};
   boxes->bytes = boxes->count = 0;
   boxes->is_coarse = false;
-  FOR_EACH_RUN(run, set) {
+  FOR_EACH_RUN (run, set) {
     hull = range_hull(hull, run);
     boxes->bytes += range_bytes(run);
     if (!boxes->is_coarse)

@@ -37,7 +37,9 @@ static void add_to_page(uint64_t **page, uint64_t first, uint64_t last) {
 
 static void narrow(struct byteset *set, int shift) {
   struct byteset old = *set, narrower = {.narrowings = WIDEST_SHIFT - shift};
-  FOR_EACH_RUN(run, &old) { byteset_add(&narrower, run); }
+  FOR_EACH_RUN (run, &old) {
+    byteset_add(&narrower, run);
+  }
   *set = narrower;
   byteset_free(&old);
 }

@@ -27,11 +27,11 @@ static void mention_argument(int64_t array) {
     int64_t start = piece->low - pieces->low, first = piece->object->host.start + piece->offset;
     if (piece->object->tags && !range_overlaps(extent, bytes_at(start, (int64_t)piece->bytes)))
       continue;
-    use_for(&(struct mention){scene.point, FIRST_ARGUMENT - array, .kind = "kernel",
-                              .name = own->name, .element_bytes = own->element_bytes,
-                              .base = own->flags & ACC_ROWS ? first
-                                                            : first + binding->offset - start},
-            piece->object);
+    use_for(
+        &(struct mention){scene.point, FIRST_ARGUMENT - array, .kind = "kernel", .name = own->name,
+                          .element_bytes = own->element_bytes,
+                          .base = own->flags & ACC_ROWS ? first : first + binding->offset - start},
+        piece->object);
   }
 }
 
@@ -95,7 +95,9 @@ void kernels_forget_native(void) { native = NULL; }
 
 static void fill_with_identity(const struct acc_array *array, char *part, int64_t bytes) {
   bool is_complex = array->type == ACC_COMPLEX_FLOAT || array->type == ACC_COMPLEX_DOUBLE;
-  int64_t type = !is_complex ? array->type : array->type == ACC_COMPLEX_FLOAT ? ACC_FLOAT : ACC_DOUBLE;
+  int64_t type = !is_complex                        ? array->type
+                 : array->type == ACC_COMPLEX_FLOAT ? ACC_FLOAT
+                                                    : ACC_DOUBLE;
   uint64_t identity = reduce_identity(array->reducer, type);
   int64_t unit = type_bytes(type);
   for (int64_t i = 0; i < bytes / unit; i++)
@@ -164,14 +166,12 @@ void kernels_run(uint64_t *reply) {
   header = NULL;
 }
 
-/* The survey measures hints, and the kernel here does not depend on them. */
 void acccluster_v1_kernel_check(struct acc_run *run, int64_t check, int64_t subscript,
                                 int64_t own) {
   (void)run;
-  (void)subscript;
-  (void)own;
-  if (!scene.launch->kernel->checks[check].array && !header[0])
-    header[0] = check + 1;
+  header[0] = check + 1;
+  header[1] = subscript;
+  header[2] = own;
 }
 
 /* A record that does not fit leaves a word that is no format's, to show where the others end. */

@@ -105,10 +105,10 @@ static void end_by_signal(int number) {
 
 /* A handler that the program sets later takes the place of ours. */
 static void catch_signals(void) {
-  static const int numbers[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT, SIGBUS,
-                                SIGFPE,  SIGSEGV, SIGPIPE, SIGALRM, SIGTERM, SIGXCPU};
-  sigaltstack(&(stack_t){.ss_sp = allocate_raw(HANDLER_STACK_BYTES), .ss_size = HANDLER_STACK_BYTES},
-              NULL);
+  static const int numbers[] = {SIGHUP, SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT, SIGBUS,
+                                SIGFPE, SIGSEGV, SIGPIPE, SIGALRM, SIGTERM, SIGXCPU};
+  sigaltstack(
+      &(stack_t){.ss_sp = allocate_raw(HANDLER_STACK_BYTES), .ss_size = HANDLER_STACK_BYTES}, NULL);
   for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
     struct sigaction old, ours = {.sa_handler = end_by_signal, .sa_flags = SA_ONSTACK};
     sigfillset(&ours.sa_mask);

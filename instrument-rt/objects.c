@@ -82,7 +82,7 @@ struct range object_part(const struct object *object, struct range host) {
 int64_t objects_tracked_endings(void) { return tracked_endings; }
 
 void objects_access(struct range host, int32_t site, int way) {
-  FOR_EACH_OBJECT(object, host) {
+  FOR_EACH_OBJECT (object, host) {
     if (object->tags || !(way & ON_DEVICE))
       shadow_access(&the_shadow, object, object_part(object, host), site, way);
   }

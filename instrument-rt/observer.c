@@ -125,26 +125,31 @@ void observe_section(const struct section *section) {
       clause >= directive->clauses + directive->clause_count)
     return;
   bool is_routine = call.point->routine;
-  call.section = (struct mention){
-      .point = call.point,
-      .clause = clause - directive->clauses,
-      .level = section->level,
-      .kind = kinds[clause->kind],
-      .name = is_routine ? NULL : clause->name,
-      .base = section->base,
-      .element_bytes = is_routine              ? 1
-                       : section->has_pointers ? (int64_t)sizeof(void *)
-                                               : clause->element_bytes,
-      .dimension_count = clause->dimension_count,
-      .dimensions = clause->dimensions,
-      .host = section->host};
-  FOR_EACH_OBJECT(object, section->host) { use_for(&call.section, object); }
+  call.section = (struct mention){.point = call.point,
+                                  .clause = clause - directive->clauses,
+                                  .level = section->level,
+                                  .kind = kinds[clause->kind],
+                                  .name = is_routine ? NULL : clause->name,
+                                  .base = section->base,
+                                  .element_bytes = is_routine              ? 1
+                                                   : section->has_pointers ? (int64_t)sizeof(void *)
+                                                                           : clause->element_bytes,
+                                  .dimension_count = clause->dimension_count,
+                                  .dimensions = clause->dimensions,
+                                  .host = section->host};
+  FOR_EACH_OBJECT (object, section->host) {
+    use_for(&call.section, object);
+  }
 }
 
 /* An implicit mapping is described as its argument's name in quotes. */
 static struct mention implicit_mention(const struct mapping *mapping) {
-  struct mention mention = {point(), NO_CLAUSE, .kind = call.kernel ? "copy" : "routine",
-                            .base = mapping->host.start, .element_bytes = 1, .host = mapping->host};
+  struct mention mention = {point(),
+                            NO_CLAUSE,
+                            .kind = call.kernel ? "copy" : "routine",
+                            .base = mapping->host.start,
+                            .element_bytes = 1,
+                            .host = mapping->host};
   for (int64_t i = 0; call.kernel && i < call.kernel->array_count && !mention.name; i++) {
     const struct acc_array *array = &call.kernel->arrays[i];
     char quoted[NAME_BYTES];
@@ -183,7 +188,7 @@ void observe_creation(const struct mapping *mapping) {
   if (reserved_may_hold(mapping->host.start))
     return;
   uses_adopt(mapping->host);
-  FOR_EACH_OBJECT(object, mapping->host) {
+  FOR_EACH_OBJECT (object, mapping->host) {
     use_of(mapping, object)->creations++;
     affect(object, mapping->host, CREATED);
     if (!call.directive && !call.kernel)
@@ -193,7 +198,7 @@ void observe_creation(const struct mapping *mapping) {
 
 void observe_release(const struct mapping *mapping) {
   pieces_forget();
-  FOR_EACH_OBJECT(object, mapping->host) {
+  FOR_EACH_OBJECT (object, mapping->host) {
     use_of(mapping, object)->releases++;
     affect(object, mapping->host, RELEASED);
   }
@@ -210,7 +215,7 @@ static void count_copy(struct usage *use, struct range offsets, enum side side, 
 
 static void ship(const struct shipment *shipment, const struct mapping *mapping, struct range host,
                  bool *is_counted) {
-  FOR_EACH_OBJECT(object, host) {
+  FOR_EACH_OBJECT (object, host) {
     if (shipment->is_data)
       count_copy(use_of(mapping, object), object_part(object, host),
                  shipment->way == UPLOAD ? DEVICE : HOST, is_counted);
@@ -222,7 +227,8 @@ static void ship(const struct shipment *shipment, const struct mapping *mapping,
   }
 }
 
-/* The runtime also copies to and from buffers of its own, which leaves the program's as they are. */
+/* The runtime also copies to and from buffers of its own, which leaves the program's as they are.
+ */
 static void ship_segment(const struct shipment *shipment, struct segment segment,
                          bool *is_counted) {
   struct range host = bytes_at(segment.host, range_bytes(segment.offsets));
@@ -267,9 +273,9 @@ void observe_value(struct range bytes) {
 static void access_reductions(void) {
   const struct acc_kernel *kernel = call.kernel;
   for (int64_t i = 0; i < kernel->reduction_count; i++)
-    access_where_present(bytes_at(address_of(call.arguments->variables[i]),
-                                  type_bytes(kernel->reductions[i].type)),
-                         READS | WRITES);
+    access_where_present(
+        bytes_at(address_of(call.arguments->variables[i]), type_bytes(kernel->reductions[i].type)),
+        READS | WRITES);
   for (int64_t i = 0; i < kernel->array_count; i++) {
     const struct acc_array_argument *argument = &call.arguments->arrays[i];
     if (kernel->arrays[i].flags & ACC_REDUCED)
@@ -307,7 +313,7 @@ static void count_foreign_copy(int64_t device, int64_t bytes, enum side side) {
   struct range host = bytes_at(host_twin(device), bytes);
   bool is_counted = false;
   uses_adopt(mapping->host);
-  FOR_EACH_OBJECT(object, host) {
+  FOR_EACH_OBJECT (object, host) {
     count_copy(use_of(mapping, object), object_part(object, host), side, &is_counted);
   }
 }

@@ -16,7 +16,7 @@ void pieces_forget(void) { changes++; }
 static void add_mapping(struct pieces *pieces, const struct mapping *mapping) {
   if (mapping->kind == MAPPING_ALLOCATED)
     uses_adopt(mapping->host);
-  FOR_EACH_OBJECT(object, mapping->host) {
+  FOR_EACH_OBJECT (object, mapping->host) {
     struct range part = object_part(object, mapping->host);
     pieces->items =
         reserve(pieces->items, &pieces->capacity, pieces->count + 1, sizeof *pieces->items);

@@ -40,14 +40,16 @@ static void save_source(struct inserter *inserter, struct files *files, const st
 
 /* Files of different folders may have one name, so the site's own unit is asked first. */
 static int64_t file_of(struct inserter *inserter, struct files *files, const struct site *site) {
-  const struct unit *unit = site->unit && site->unit->launch ? site->unit->launch->unit : site->unit;
+  const struct unit *unit =
+      site->unit && site->unit->launch ? site->unit->launch->unit : site->unit;
   int64_t id = 0;
   for (size_t i = 0; i < files->count; i++)
     if ((!id || files->items[i].unit == unit) && strcmp(files->items[i].name, site->file) == 0)
       id = files->items[i].id;
   if (id)
     return id;
-  id = INSERT(inserter, "files", reference(0), text(site->file), text(NULL), text(NULL), text(NULL));
+  id =
+      INSERT(inserter, "files", reference(0), text(site->file), text(NULL), text(NULL), text(NULL));
   return add_file(files, (struct file){.name = site->file, .id = id});
 }
 
@@ -60,12 +62,14 @@ static struct field fact(const json_t *facts, const char *key) {
 static void save_site(struct inserter *inserter, const struct site *site, int64_t file) {
   const struct unit *unit = site->unit;
   const json_t *facts = site->probe ? site->facts : NULL;
-  struct field statement = site->statement ? number(site->statement->number) : fact(facts, "statement");
+  struct field statement =
+      site->statement ? number(site->statement->number) : fact(facts, "statement");
   const json_t *statement_facts =
       statement.type ? json_array_get(json_object_get(unit->facts, "statements"), statement.number)
                      : NULL;
   INSERT(inserter, "sites", number(site->id), text(site->kind), number(file), number(site->line),
-         number(site->column), number(site->probe ? site->probe->witness->ran != 0 : site->executions),
+         number(site->column),
+         number(site->probe ? site->probe->witness->ran != 0 : site->executions),
          number_if(site->executions, site->ticks.least),
          number_if(site->executions, site->ticks.most), fact(site->facts, "function"),
          site->probe ? fact(facts, "name") : text(site->routine), reference(unit ? unit->id : 0),

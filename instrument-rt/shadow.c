@@ -131,7 +131,7 @@ void shadow_track(struct shadow *shadow, struct object *object, struct array *ar
   object->tags = allocate_raw(cell_count(object) * sizeof *object->tags);
   shadow->cell_count += cell_count(object);
   int64_t done = 0;
-  FOR_EACH_RUN(run, &object->written) {
+  FOR_EACH_RUN (run, &object->written) {
     adopt(shadow, object, (struct range){done, run.start}, object->birth_tag);
     adopt(shadow, object, run, object->writer_tag);
     done = run.end;

@@ -143,8 +143,8 @@ static struct site *add_point(struct statement *statement, const struct acc_site
   struct site **first = statement ? &statement->directive_points : &loose_points;
   struct site site = {.kind = kind, .file = place->file};
   if (statement)
-    site = site_from(statement->points->unit, statement->points->facts, kind,
-                     statement->points->file);
+    site =
+        site_from(statement->points->unit, statement->points->facts, kind, statement->points->file);
   site.line = place->line ? place->line : site.line;
   site.routine = place->line ? NULL : place->file;
   site.statement = statement;

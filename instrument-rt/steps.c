@@ -29,7 +29,8 @@ static struct flow *flow_for(struct shadow *shadow, struct story story, int32_t 
   if (story.signature == forgotten)
     array->doubt = "its values took too many different paths through the program";
   flow = allocate(1, sizeof *flow);
-  *flow = (struct flow){array->flows, story.signature->flows, story, reader, side, is_stale, 0, {0}};
+  *flow =
+      (struct flow){array->flows, story.signature->flows, story, reader, side, is_stale, 0, {0}};
   array->flow_count++;
   return array->flows = story.signature->flows = flow;
 }

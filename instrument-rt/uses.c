@@ -77,12 +77,12 @@ static struct usage *find_use(const struct mention *mention, struct array *array
         (*link)->level == mention->level)
       return *link;
   struct usage use = {.array = array,
-                    .clause = mention->clause,
-                    .level = mention->level,
-                    .kind = mention->kind,
-                    .name = mention->name ? duplicate_text(mention->name) : NULL,
-                    .element_bytes = mention->element_bytes,
-                    .dimension_count = smaller(mention->dimension_count, ACC_MAX_DIMENSIONS)};
+                      .clause = mention->clause,
+                      .level = mention->level,
+                      .kind = mention->kind,
+                      .name = mention->name ? duplicate_text(mention->name) : NULL,
+                      .element_bytes = mention->element_bytes,
+                      .dimension_count = smaller(mention->dimension_count, ACC_MAX_DIMENSIONS)};
   if (!array->name && use.name) {
     array->name = use.name;
     array->element_bytes = larger(1, use.element_bytes);

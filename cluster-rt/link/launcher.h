@@ -7,7 +7,7 @@
 bool launcher_has_other_ranks(void);
 int launcher_rank(void);       /* 0 if the launcher does not say */
 int launcher_rank_count(void); /* 1 likewise */
-int launcher_node_rank(void); /* 0 if the launcher does not say */
+int launcher_node_rank(void);  /* 0 if the launcher does not say */
 
 /* Keeps the program's children from taking themselves for ranks of this job. */
 void launcher_hide(void);
