@@ -15,7 +15,7 @@ file(CONFIGURE OUTPUT schema.inc CONTENT "${schema}\n")
 add_library(acccluster-instrument SHARED
   accesses.c conflicts.c database.c destination.c executor.c guard.c host.c invocation.c kernels.c
   lifetime.c objects.c observer.c pieces.c points.c rows.c save_arrays.c save_program.c sites.c
-  uses.c
+  survey.c uses.c
   ${PROJECT_SOURCE_DIR}/cluster-rt/link/launcher.c)
 target_include_directories(acccluster-instrument PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(acccluster-instrument PRIVATE -ftls-model=initial-exec)

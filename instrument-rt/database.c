@@ -1,6 +1,7 @@
 #include "database.h"
 
 #include "save.h"
+#include "survey.h"
 
 #include <stdlib.h>
 
@@ -14,6 +15,12 @@ static void save_run(struct inserter *inserter, const struct run *run) {
          {FIELD_REAL, .real = run->seconds});
 }
 
+static void save_itinerary(struct inserter *inserter, int rank) {
+  char *json = survey_json();
+  INSERT(inserter, "itineraries", number(rank), text(json));
+  free(json);
+}
+
 /* In memory, so that the file is written in one go, and a failure has the system's own reason. */
 struct image database_image(const struct run *run) {
   struct inserter inserter = {0};
@@ -24,6 +31,7 @@ struct image database_image(const struct run *run) {
   save_run(&inserter, run);
   save_program(&inserter);
   save_arrays(&inserter);
+  save_itinerary(&inserter, run->rank);
   inserter_execute(&inserter, "COMMIT");
   sqlite3_int64 size = 0;
   unsigned char *bytes =
