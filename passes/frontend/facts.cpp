@@ -28,6 +28,14 @@ static json::Object describePragma(const Unit &unit, json::Object place, const P
   return place;
 }
 
+// A point may follow a pointer that its statement follows, unless the pointer could go astray.
+static void addUnchanged(Pointers &valid, const Pointers &followed, Stmt *statement) {
+  Uses uses = usesOf(statement);
+  for (const VarDecl *pointer : followed)
+    if (!uses.written.contains(pointer))
+      valid.insert(pointer);
+}
+
 // Lists one function's statements, and puts an empty statement where each point will be.
 class Facts::Lister {
 public:
@@ -120,10 +128,10 @@ private:
 
   void directive(Stmt *construct, const Pragma &pragma) {
     if (isa<OpenACCDataConstruct, OpenACCHostDataConstruct>(construct)) {
-      regions.push_back(pragma);
-      body(*construct->child_begin());
-      regions.pop_back();
-      return;
+      llvm::SaveAndRestore outside(inRegions);
+      if (!contentsOf(construct).frees)
+        addUnchanged(inRegions, followedBy(pragma), construct);
+      return body(*construct->child_begin());
     }
     visitSlots(construct, [&, outermost = construct](Stmt *&slot) {
       if (slot != outermost && isa<OpenACCLoopConstruct>(slot))
@@ -150,11 +158,11 @@ private:
 
   void makePoints(size_t number, Stmt **at, const std::optional<Pragma> &pragma) {
     Statement &listed = facts.statements[number];
-    SmallVector<Pragma> users = regions;
-    if (!listed.contents.frees && !facts.reach.throughCalls(listed.contents))
-      users.append(listed.contents.directives);
+    Pointers valid = inRegions;
+    if (!facts.reach.mayFree(listed.contents))
+      addUnchanged(valid, listed.contents.followed, at[1]);
     Visible visible =
-        scopes.at(at[1]->getBeginLoc(), users, listed.contents.frees ? std::nullopt : pragma);
+        scopes.at(at[1]->getBeginLoc(), valid, listed.contents.frees ? std::nullopt : pragma);
     listed.facts["scope"] = std::move(visible.numbers);
     for (int64_t isAfter : {0, 1}) {
       Expressions operands{b.integer(int64_t(number)), b.integer(isAfter)};
@@ -168,7 +176,7 @@ private:
   FunctionDecl *function;
   Scopes scopes;
   std::optional<size_t> parent;
-  SmallVector<Pragma> regions; // round the statement being listed
+  Pointers inRegions; // that the data regions round the statement being listed have followed
 };
 
 void Facts::read(Decl *declaration) {

@@ -18,15 +18,27 @@ static void noteCall(const FunctionDecl *callee, Contents &contents) {
     contents.frees |= llvm::is_contained({"free", "realloc", "munmap"}, callee->getName());
 }
 
+Pointers followedBy(const Pragma &pragma) {
+  Pointers followed;
+  for (Expr *item : pragma.data())
+    followed.insert_range(contentsOf(item).followed);
+  return followed;
+}
+
 Contents contentsOf(Stmt *statement) {
   Contents contents;
   visitSlots(statement, [&](Stmt *&slot) {
     if (auto *call = dyn_cast<CallExpr>(slot))
       noteCall(call->getDirectCallee(), contents);
     std::optional<Pragma> pragma = Pragma::of(slot);
-    if (pragma && pragma->isForHost())
-      contents.directives.push_back(*pragma);
-    return !pragma || (pragma->isForHost() && !pragma->isCompute());
+    if (pragma && pragma->isForHost()) {
+      contents.hasDirectives = true;
+      contents.followed.insert_range(followedBy(*pragma));
+    }
+    if (auto *member = dyn_cast<MemberExpr>(slot); member && member->isArrow())
+      contents.followed.insert(variableOf(member->getBase()));
+    return pragma ? (pragma->isForHost() && !pragma->isCompute())
+                  : !isa<UnaryExprOrTypeTraitExpr>(slot);
   });
   return contents;
 }
@@ -55,9 +67,16 @@ bool Reachability::throughCalls(const Contents &contents) const {
                       [&](const FunctionDecl *callee) { return !plain.contains(callee); });
 }
 
+bool Reachability::mayFree(const Contents &contents) const {
+  return contents.frees || llvm::any_of(contents.callees, [&](const FunctionDecl *callee) {
+           return !bodies.contains(callee) || bodies.at(callee).frees;
+         });
+}
+
 void Reachability::define(const FunctionDecl *function, Contents contents) {
   function = function->getCanonicalDecl();
   contents.callees.erase(function);
+  contents.frees = mayFree(contents);
   if (!(*this)(contents))
     plain.insert(function);
   bodies[function] = std::move(contents);

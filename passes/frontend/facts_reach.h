@@ -7,14 +7,18 @@
 
 namespace acccluster {
 
-// What a statement does that could lead to a directive.
+using Pointers = llvm::SmallPtrSet<const clang::VarDecl *, 4>;
+
+// What the host does in a statement that matters to its points.
 struct Contents {
-  llvm::SmallVector<Pragma> directives; // those that the host runs
+  bool hasDirectives = false; // that the host runs
   // Canonical, and not the library's. Null stands for any call that must be assumed to.
   llvm::SmallPtrSet<const clang::FunctionDecl *, 4> callees;
   bool frees = false;
+  Pointers followed; // to a structure's member
 };
 
+Pointers followedBy(const Pragma &pragma);
 Contents contentsOf(clang::Stmt *statement);
 
 // Whether control can leave or enter it other than at its ends.
@@ -30,9 +34,10 @@ public:
   bool from(const clang::FunctionDecl *function) const {
     return !plain.contains(function->getCanonicalDecl());
   }
+  bool mayFree(const Contents &contents) const;
   bool throughCalls(const Contents &contents) const;
   bool operator()(const Contents &contents) const {
-    return !contents.directives.empty() || throughCalls(contents);
+    return contents.hasDirectives || throughCalls(contents);
   }
 
 private:

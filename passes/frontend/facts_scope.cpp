@@ -7,12 +7,6 @@ using namespace clang;
 namespace acccluster {
 namespace {
 
-Expr *withoutSubarrays(Expr *item) {
-  while (auto *subarray = dyn_cast<ArraySectionExpr>(item = item->IgnoreParenImpCasts()))
-    item = subarray->getBase();
-  return item;
-}
-
 // Characters and truth values are no sizes.
 bool isCount(const ASTContext &context, QualType type) {
   return type->isIntegerType() && context.getTypeSize(type) > CHAR_BIT &&
@@ -71,14 +65,10 @@ void Scopes::declare(Decl *declaration) {
     declared.push_back(cast<NamedDecl>(declaration));
 }
 
-Visible Scopes::at(SourceLocation location, ArrayRef<Pragma> users,
+Visible Scopes::at(SourceLocation location, const Pointers &valid,
                    const std::optional<Pragma> &own) {
   b.location = location;
   names.clear();
-  llvm::SmallPtrSet<const VarDecl *, 8> valid;
-  for (const Pragma &user : users)
-    for (Expr *item : user.data())
-      valid.insert(rootOf(withoutSubarrays(item)));
   for (const IntegerMacro &macro : macros.definedAt(location))
     addConstant(macro.name->getName(), macro.definition, macro.value);
   for (NamedDecl *declaration : llvm::reverse(declared)) {
@@ -116,9 +106,7 @@ void Scopes::addVariable(VarDecl *variable, bool isValidPointer) {
       (variable->getStorageClass() == SC_Register && !isScalar(variable)))
     return;
   addValue(b.reference(variable), variable);
-  // A pointer that changes may come to lead nowhere.
-  if (variable->getType()->isRecordType() ||
-      (isValidPointer && !uses.written.contains(variable) && variable->getType()->isPointerType()))
+  if (variable->getType()->isRecordType() || isValidPointer)
     addMembers(variable);
 }
 

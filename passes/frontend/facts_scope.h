@@ -1,8 +1,8 @@
 // The variables that a directive could name, at each place of one function.
 #pragma once
 
-#include "frontend/facts_directive.h"
 #include "frontend/facts_macros.h"
+#include "frontend/facts_reach.h"
 #include "frontend/uses.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -35,9 +35,8 @@ public:
   size_t depth() const { return declared.size(); }
   void close(size_t depth) { declared.resize(depth); }
 
-  // `users` are the directives that show which pointers to structures are valid there, and `own` is
-  // the one that the statement is.
-  Visible at(clang::SourceLocation location, llvm::ArrayRef<Pragma> users,
+  // `valid` lead to their structure or are null, and `own` is the directive that is there.
+  Visible at(clang::SourceLocation location, const Pointers &valid,
              const std::optional<Pragma> &own);
 
 private:

@@ -69,7 +69,7 @@ Constant *Host::add(Place place, Instruction *at, const HostSite &site) {
   places.describe(place, at ? at->getFunction() : nullptr, facts);
   origins.describe(site.address, facts);
   if (const auto *call = dyn_cast_or_null<CallBase>(at); call && site.kind != "entry")
-    if (StringRef name = calleeName(call); !name.empty())
+    if (StringRef name = calleeName(call); !name.empty() && !name.starts_with("llvm."))
       facts["callee"] = json::fixUTF8(name);
   if (site.probe.bytes)
     facts["element"] = spellElement(accessedType(at));

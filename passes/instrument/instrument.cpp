@@ -3,6 +3,7 @@
 #include "instrument/library.h"
 #include "outline/outline.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -38,7 +39,11 @@ FrontendFacts takeFacts(Module &module) {
   taken.facts.erase(marker::statementNumbers);
   for (Value *source : drop_begin(call->args()))
     taken.sources.push_back(literalAt(source));
+  SetVector<Value *> literals(call->arg_begin(), call->arg_end());
   eraseHelper(call->getFunction());
+  for (Value *literal : literals)
+    if (literal->use_empty()) // Its bytes stay with the context.
+      cast<GlobalVariable>(literal)->eraseFromParent();
   marker->eraseFromParent();
   return taken;
 }
@@ -134,6 +139,8 @@ PreservedAnalyses InstrumentPass::run(Module &module, ModuleAnalysisManager &) {
     lowerPoints(host, *function, given.statementNumbers);
     hookFunction(host, *function);
   }
+  if (Function *point = module.getFunction(marker::point))
+    point->eraseFromParent();
   addConstructor(host, module, globals);
   host.unit.finish(std::move(given.facts), given.sources, callable);
   return PreservedAnalyses::none();

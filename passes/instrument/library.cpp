@@ -45,7 +45,7 @@ void readStrings(Call &c) {
     c.readsString(operand);
 }
 
-// Its second operand is a number or a stream, unless headers have put the buffer's size there.
+// With _FORTIFY_SOURCE, the buffer's size may come before an item's.
 void readItems(Call &c) {
   unsigned item = c.call->arg_size() == 5 ? 2 : 1;
   c.writes(0, c.b.CreateMul(c.result(), c.size(item)));

@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +21,7 @@ static const char *output_of(const struct command *clang) {
   return output;
 }
 
-static bool has_unfinished_kernels(const char *path) {
+bool file_contains(const char *path, const char *text) {
   int file = open(path, O_RDONLY | O_NONBLOCK);
   if (file < 0)
     return false;
@@ -33,7 +32,7 @@ static bool has_unfinished_kernels(const char *path) {
   close(file);
   if (bytes == MAP_FAILED)
     return false;
-  bool found = memmem(bytes, status.st_size, ACC_TAG_LAUNCHES, ACC_TAG_BYTES) != NULL;
+  bool found = memmem(bytes, status.st_size, text, strlen(text)) != NULL;
   munmap(bytes, status.st_size);
   return found;
 }
@@ -96,7 +95,7 @@ static int finish_kernels(const struct command *clang, const char *prefix, const
 
 int link_program(const struct command *clang, const char *prefix) {
   int status = command_run(clang);
-  if (status != 0 || !has_unfinished_kernels(output_of(clang)))
+  if (status != 0 || !file_contains(output_of(clang), ACC_TAG_LAUNCHES))
     return status;
   struct command names = {0};
   command_format(&names, "%s.XXXXXX", output_of(clang));

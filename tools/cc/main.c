@@ -2,6 +2,8 @@
 #define _GNU_SOURCE
 #include "link.h"
 
+#include "acccluster/abi.h"
+
 #include <errno.h>
 #include <fnmatch.h>
 #include <libgen.h>
@@ -28,6 +30,7 @@ static const char *const for_plugin[] = {"--dump-opencl", "--instrument", "--no-
                                          NULL};
 static const char *const instrumenting[] = {"--instrument", "-fplugin-arg-acccluster-instrument",
                                             NULL};
+static const char *const objects[] = {"*.o", "*.a", NULL};
 
 /* GCC 12 only warns of these, so programs that were written for it have them. */
 static const char *const lenient[] = {"implicit-function-declaration",
@@ -62,9 +65,12 @@ static bool links(int argc, char **argv) {
   return has_input;
 }
 
+/* A makefile may give its flags only when it compiles, so objects speak for themselves. */
 static bool instruments(int argc, char **argv) {
   for (int i = 1; i < argc; i++)
-    if (matches(argv[i], instrumenting))
+    if (matches(argv[i], instrumenting) ||
+        (matches(argv[i], objects) && strcmp(argv[i - 1], "-o") != 0 &&
+         file_contains(argv[i], ACC_ABI_PREFIX "unit")))
       return true;
   return false;
 }

@@ -1,0 +1,1 @@
+void touch(char *bytes) { bytes[1] = 1; }
