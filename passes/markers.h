@@ -65,6 +65,7 @@ inline constexpr int64_t typeOf(int64_t detail) { return detail % 256; }
 // In a kernel with hints, each subscript of an array goes through __acc_subscript, which returns
 // its first operand. The extent is 0 if the type does not give one. The hint's two locations are
 // Clang's encoding of the brackets of the dimension's in_pattern, and the offsets are its contents.
+// The edit is the bytes of the launch's file that a corrected or new hint replaces, or -1.
 enum SubscriptOperand {
   SubscriptValue,
   SubscriptArray,
@@ -75,6 +76,8 @@ enum SubscriptOperand {
   SubscriptHint,
   SubscriptHintBegin,
   SubscriptHintEnd,
+  SubscriptEditStart,
+  SubscriptEditEnd,
   SubscriptOffsets
 };
 

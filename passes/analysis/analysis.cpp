@@ -1,5 +1,6 @@
 #include "analysis/analysis.h"
 
+#include "analysis/survey.h"
 #include "markers.h"
 #include "opencl/roots.h"
 #include "simplify.h"
@@ -181,8 +182,7 @@ void removeMarkers(Kernel &kernel) {
   }
 }
 
-void dropUnusedNodes(Kernel &kernel) {
-  SmallVector<Node *> roots;
+void dropUnusedNodes(Kernel &kernel, SmallVector<Node *> roots) {
   for (KernelArray &array : kernel.arrays) {
     // Its only use was in code that has since proved dead.
     if (array.node < 0 && (array.flags & (ACC_TARGET | ACC_SCRATCH)))
@@ -222,8 +222,9 @@ std::optional<int64_t> sampleStride(const Kernel &kernel, Node offset, size_t lo
          iterations;
 }
 
-Summary analyse(Kernel &kernel, const NarrowHintHandler &onNarrowHint) {
+Summary analyse(Kernel &kernel, const NarrowHintHandler &onNarrowHint, bool isSurveyed) {
   Summary summary;
+  std::optional<Survey> survey;
   std::vector<SubscriptCheck> checks;
   withTranslator(kernel, [&](Translator &translator) {
     findNarrowHints(translator, onNarrowHint);
@@ -234,15 +235,25 @@ Summary analyse(Kernel &kernel, const NarrowHintHandler &onNarrowHint) {
     findDependences(translator, accesses);
     findCommutativeArrays(kernel, accesses);
     summary.contiguity = measureContiguity(translator, accesses);
-    explainPartitions(translator, accesses);
+    std::vector<ArrayRemark> remarks = explainPartitions(translator, accesses);
+    if (isSurveyed)
+      survey.emplace(kernel).remarks = std::move(remarks);
   });
-  insertChecks(kernel, checks);
+  if (survey)
+    withTranslator(kernel, [&](Translator &translator) {
+      survey->assumeHints(translator, checks);
+      survey->hintedAccesses = footprintsOf(translator, findAccesses(translator));
+    });
+  else
+    insertChecks(kernel, checks);
   removeMarkers(kernel);
   // Hints and remarks speak of the loops as they were written, so unrolling comes after them. What
   // a hint has promised went with the markers.
   if (!kernel.failed && unrollShortLoops(*kernel.function) && checks.empty())
     withTranslator(kernel, sharpenFootprints);
-  dropUnusedNodes(kernel);
+  dropUnusedNodes(kernel, survey ? survey->roots() : SmallVector<Node *>());
+  if (survey)
+    survey->emit();
   return summary;
 }
 

@@ -18,8 +18,19 @@ struct Summary {
   std::vector<int64_t> contiguity;
 };
 
-// Fills in the kernel's footprints and checks, and takes the markers out of its function.
-Summary analyse(Kernel &kernel, const NarrowHintHandler &onNarrowHint);
+// How one array is dealt out. The dimension is -1, and the two hints are empty, where none applies.
+struct ArrayRemark {
+  std::string text;
+  bool missed = false;
+  int64_t dimension = -1;
+  std::string partition = {}, pattern = {};
+  size_t array = 0;
+  std::string name = {};
+};
+
+// Fills in the kernel's footprints and checks, and takes the markers out of its function. A kernel
+// that is surveyed gets gauges in place of checks.
+Summary analyse(Kernel &kernel, const NarrowHintHandler &onNarrowHint, bool isSurveyed);
 
 // Returns whether it found any loop to unroll.
 bool unrollShortLoops(llvm::Function &function);
@@ -34,7 +45,7 @@ void findDependences(Translator &translator, llvm::ArrayRef<Access> accesses);
 void findCommutativeArrays(Kernel &kernel, llvm::ArrayRef<Access> accesses);
 
 // Remarks on each array's partition and halo, as the hints that would declare them.
-void explainPartitions(Translator &translator, llvm::ArrayRef<Access> accesses);
+std::vector<ArrayRemark> explainPartitions(Translator &translator, llvm::ArrayRef<Access> accesses);
 
 // Remarks on each loop's mapping.
 void explain(const Kernel &kernel);

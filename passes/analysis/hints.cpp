@@ -1,18 +1,11 @@
 #include "analysis/hints.h"
 
-#include "analysis/subscript.h"
-
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
 namespace acccluster {
 namespace {
-
-// An iteration's own part of a dimension: `first` and the `more` elements after it.
-struct OwnPart {
-  Polynomial first, more;
-};
 
 class HintApplier {
 public:
@@ -26,8 +19,32 @@ public:
         if (std::optional<SubscriptCheck> check = checkFor(subscript))
           checks.push_back(std::move(*check));
     for (const SubscriptCheck &check : checks)
-      translator.assume(check.subscript, promiseOf(check));
+      translator.assume(check.subscript, promiseOf(translator, check));
     return checks;
+  }
+
+  std::optional<OwnPart> ownPartOf(const Subscript &subscript) {
+    Value *index = subscript.ownIndex(kernel);
+    if (!index)
+      return std::nullopt;
+    Polynomial whole = Polynomial::of(subscript.value());
+    Polynomial unknown = whole.termsWith(
+        [&](Value *factor) { return !translator.isKnown(factor, subscript.block()); });
+    Polynomial known = varyingPart(whole - unknown, subscript);
+    // a[i * n + column[j]] is somewhere in row i.
+    if (Polynomial scale = known.coefficientOf(index); !scale.isZero())
+      return OwnPart{known, known == scale * Polynomial::of(index) ? scale - Polynomial::constant(1)
+                                                                   : Polynomial()};
+    // a[north[i] * n + j] stands for a[i * n + j].
+    if (unknown.terms().size() == 1 && !known.isZero())
+      for (Value *factor : unknown.terms()[0].factors)
+        if (!translator.isKnown(factor, subscript.block()) &&
+            !unknown.coefficientOf(factor).hasFactor(
+                [&](Value *other) { return !kernel.numberOf(other, Parameter::Scalar); }))
+          return OwnPart{known + unknown.coefficientOf(factor) * Polynomial::of(index), {}};
+    if (std::optional<Polynomial> model = fromOtherSubscripts(subscript, index))
+      return OwnPart{*model, {}};
+    return OwnPart{Polynomial::of(index), {}};
   }
 
 private:
@@ -53,15 +70,7 @@ private:
         widen(b, check, own->more.emit(b));
       return check;
     }
-    // Other dimensions are bounded by their extent, which keeps an access in its row.
-    Value *extent = subscript.call->getArgOperand(marker::SubscriptExtent);
-    if (extent == b.getInt64(0))
-      return std::nullopt;
-    return SubscriptCheck{subscript.call,
-                          b.getInt64(0),
-                          {b.getInt64(0), b.CreateSub(extent, b.getInt64(1))},
-                          false,
-                          "the bounds of its dimension"};
+    return extentCheck(subscript);
   }
 
   static void widen(IRBuilder<> &b, SubscriptCheck &check, Value *more) {
@@ -72,30 +81,6 @@ private:
     }
     check.offsets = {low, b.CreateAdd(high, more)};
     check.isList = false;
-  }
-
-  std::optional<OwnPart> ownPartOf(const Subscript &subscript) {
-    Value *index = subscript.ownIndex(kernel);
-    if (!index)
-      return std::nullopt;
-    Polynomial whole = Polynomial::of(subscript.value());
-    Polynomial unknown = whole.termsWith(
-        [&](Value *factor) { return !translator.isKnown(factor, subscript.block()); });
-    Polynomial known = varyingPart(whole - unknown, subscript);
-    // a[i * n + column[j]] is somewhere in row i.
-    if (Polynomial scale = known.coefficientOf(index); !scale.isZero())
-      return OwnPart{known, known == scale * Polynomial::of(index) ? scale - Polynomial::constant(1)
-                                                                   : Polynomial()};
-    // a[north[i] * n + j] stands for a[i * n + j].
-    if (unknown.terms().size() == 1 && !known.isZero())
-      for (Value *factor : unknown.terms()[0].factors)
-        if (!translator.isKnown(factor, subscript.block()) &&
-            !unknown.coefficientOf(factor).hasFactor(
-                [&](Value *other) { return !kernel.numberOf(other, Parameter::Scalar); }))
-          return OwnPart{known + unknown.coefficientOf(factor) * Polynomial::of(index), {}};
-    if (std::optional<Polynomial> model = fromOtherSubscripts(subscript, index))
-      return OwnPart{*model, {}};
-    return OwnPart{Polynomial::of(index), {}};
   }
 
   // How this array is subscripted where that is known; or for a flat array under several loops,
@@ -133,27 +118,52 @@ private:
     });
   }
 
-  Node promiseOf(const SubscriptCheck &check) {
-    Nodes &nodes = translator.nodes;
-    auto of = [&](Value *value) {
-      return translator.translate(value, check.subscript->getParent());
-    };
-    Node low = of(check.offsets[0]), high = check.isList ? low : of(check.offsets[1]);
-    if (check.isList)
-      for (Value *offset : drop_begin(check.offsets)) {
-        low = nodes.binary(ACC_OP_MINIMUM, low, of(offset));
-        high = nodes.binary(ACC_OP_MAXIMUM, high, of(offset));
-      }
-    Node own = of(check.own);
-    return nodes.add(own, nodes.between(low, high, check.subscript));
-  }
-
   Translator &translator;
   Kernel &kernel;
   SmallVector<Subscript> all;
 };
 
 } // namespace
+
+std::optional<OwnPart> ownPartOf(Translator &translator, const Subscript &subscript) {
+  return HintApplier(translator).ownPartOf(subscript);
+}
+
+std::optional<SubscriptCheck> extentCheck(const Subscript &subscript) {
+  IRBuilder<> b(subscript.call);
+  Value *extent = subscript.call->getArgOperand(marker::SubscriptExtent);
+  if (extent == b.getInt64(0))
+    return std::nullopt;
+  return SubscriptCheck{subscript.call,
+                        b.getInt64(0),
+                        {b.getInt64(0), b.CreateSub(extent, b.getInt64(1))},
+                        false,
+                        "the bounds of its dimension"};
+}
+
+Node promiseOf(Translator &translator, const SubscriptCheck &check) {
+  Nodes &nodes = translator.nodes;
+  auto of = [&](Value *value) { return translator.translate(value, check.subscript->getParent()); };
+  Node low = of(check.offsets[0]), high = check.isList ? low : of(check.offsets[1]);
+  if (check.isList)
+    for (Value *offset : drop_begin(check.offsets)) {
+      low = nodes.binary(ACC_OP_MINIMUM, low, of(offset));
+      high = nodes.binary(ACC_OP_MAXIMUM, high, of(offset));
+    }
+  Node own = of(check.own);
+  return nodes.add(own, nodes.between(low, high, check.subscript));
+}
+
+Value *isOutside(IRBuilderBase &b, const SubscriptCheck &check) {
+  Value *offset = b.CreateSub(Subscript{check.subscript}.value(), check.own);
+  if (!check.isList)
+    return b.CreateOr(b.CreateICmpSLT(offset, check.offsets[0]),
+                      b.CreateICmpSGT(offset, check.offsets[1]));
+  Value *outside = b.getTrue();
+  for (Value *allowed : check.offsets)
+    outside = b.CreateAnd(outside, b.CreateICmpNE(offset, allowed));
+  return outside;
+}
 
 std::vector<SubscriptCheck> applyHints(Translator &translator) {
   return HintApplier(translator).apply();
@@ -163,13 +173,7 @@ void insertChecks(Kernel &kernel, ArrayRef<SubscriptCheck> checks) {
   for (const SubscriptCheck &check : checks) {
     Subscript subscript{check.subscript};
     IRBuilder<> b(check.subscript);
-    Value *offset = b.CreateSub(subscript.value(), check.own), *outside = b.getTrue();
-    if (check.isList)
-      for (Value *allowed : check.offsets)
-        outside = b.CreateAnd(outside, b.CreateICmpNE(offset, allowed));
-    else
-      outside = b.CreateOr(b.CreateICmpSLT(offset, check.offsets[0]),
-                           b.CreateICmpSGT(offset, check.offsets[1]));
+    Value *outside = isOutside(b, check);
     b.SetInsertPoint(SplitBlockAndInsertIfThen(outside, check.subscript, /*Unreachable=*/true));
     kernel.fail(b,
                 {subscript.text(marker::SubscriptArray).str(), check.hint,

@@ -1,7 +1,5 @@
 // Compares each constant in_pattern with the reads that analysis can work out.
 #include "analysis/hints.h"
-#include "analysis/offsets.h"
-#include "analysis/subscript.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -44,6 +42,13 @@ std::optional<NarrowHint> compare(Needs needs) {
 
 } // namespace
 
+std::optional<Reach> orderedReach(Translator &translator, const Subscript &subscript) {
+  std::optional<Reach> reach =
+      measureReach(translator, Polynomial::of(subscript.value()),
+                   subscript.number(marker::SubscriptLoop), subscript.block());
+  return reach && reach->isOrdered ? reach : std::nullopt;
+}
+
 void findNarrowHints(Translator &translator, const NarrowHintHandler &report) {
   MapVector<int64_t, Needs> brackets;
   for (const Subscript &subscript : subscriptsOf(translator.kernel)) {
@@ -54,10 +59,7 @@ void findNarrowHints(Translator &translator, const NarrowHintHandler &report) {
     Needs &needs =
         brackets.try_emplace(subscript.number(marker::SubscriptHintBegin), Needs{subscript, {}})
             .first->second;
-    std::optional<Reach> reach =
-        measureReach(translator, Polynomial::of(subscript.value()),
-                     subscript.number(marker::SubscriptLoop), subscript.block());
-    if (reach && reach->isOrdered)
+    if (std::optional<Reach> reach = orderedReach(translator, subscript))
       needs.offsets.merge(reach->offsets);
   }
   for (auto &[location, needs] : brackets)

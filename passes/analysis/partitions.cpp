@@ -10,10 +10,7 @@ using namespace llvm;
 namespace acccluster {
 namespace {
 
-struct Remark {
-  std::string text;
-  bool missed = false;
-};
+using Remark = ArrayRemark;
 
 class ArrayDescriber {
 public:
@@ -67,9 +64,13 @@ public:
                                 shape.name + "[<low>:<high>])"));
     if (!moves || (isScanned && !isWritten))
       return Remark{name + " is broadcast, as every iteration of " + index +
-                    " reads the same part" + ifNameable(": " + shape.subarray(0, "{broadcast}"))};
-    return Remark{partition()};
+                        " reads the same part" +
+                        ifNameable(": " + shape.subarray(0, "{broadcast}")),
+                    false, -1, ifNameable(shape.subarray(0, "{broadcast}"))};
+    return partition();
   }
+
+  const std::string &arrayName() const { return shape.name; }
 
 private:
   static Remark missed(const std::string &text) { return {text, true}; }
@@ -144,7 +145,7 @@ private:
     return "in_pattern(" + shape.name + spellBracket(offsets, !isDense && !halo.hasSpans) + ")";
   }
 
-  std::string partition() const {
+  Remark partition() const {
     std::string text = name + " is partitioned by " + index, pattern = givenPattern();
     if (pattern.empty())
       pattern = inferredPattern();
@@ -158,12 +159,13 @@ private:
       text += ", with a halo that wraps round";
     if (sharedRead)
       text += ", and every rank gets the part that all iterations read";
-    std::string hints;
-    if (dimension && !hasNoDimension && !halo.isStrided)
-      hints = " " + shape.subarray(*dimension, "{partition}");
+    bool hasDimension = dimension && !hasNoDimension && !halo.isStrided;
+    std::string subarray = hasDimension ? shape.subarray(*dimension, "{partition}") : "";
+    std::string hints = hasDimension ? " " + subarray : "";
     if (!pattern.empty())
       hints += " " + pattern;
-    return hints.empty() ? text : text + ifNameable(":" + hints);
+    return {hints.empty() ? text : text + ifNameable(":" + hints), false,
+            hasDimension ? int64_t(*dimension) : -1, ifNameable(subarray), ifNameable(pattern)};
   }
 
   Translator &translator;
@@ -196,10 +198,11 @@ bool holdsRowPointers(const Kernel &kernel, size_t array) {
 
 } // namespace
 
-void explainPartitions(Translator &translator, ArrayRef<Access> accesses) {
+std::vector<ArrayRemark> explainPartitions(Translator &translator, ArrayRef<Access> accesses) {
   const Kernel &kernel = translator.kernel;
   if (kernel.loops[0].flags & ACC_SERIAL)
-    return;
+    return {};
+  std::vector<ArrayRemark> remarks;
   for (size_t array = 0; array < kernel.arrays.size(); array++) {
     if (holdsRowPointers(kernel, array))
       continue;
@@ -207,9 +210,14 @@ void explainPartitions(Translator &translator, ArrayRef<Access> accesses) {
     for (const Access &access : accesses)
       if (access.footprint.array == int64_t(array))
         describer.note(access);
-    if (std::optional<Remark> remark = describer.describe())
+    if (std::optional<Remark> remark = describer.describe()) {
       kernel.remark(kernel.loops[0].location, remark->text, remark->missed);
+      remark->array = array;
+      remark->name = describer.arrayName();
+      remarks.push_back(*remark);
+    }
   }
+  return remarks;
 }
 
 } // namespace acccluster

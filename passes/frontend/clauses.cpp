@@ -220,7 +220,8 @@ private:
       section.dimensions.insert(section.dimensions.begin(),
                                 {subarray->getLowerBound(), subarray->getLength(),
                                  subarray->getColonLocFirst().isInvalid(),
-                                 unit.lifted.hints.lookup(subarray->getRBracketLoc())});
+                                 unit.lifted.hints.lookup(subarray->getRBracketLoc()),
+                                 subarray->getRBracketLoc()});
       expression = subarray->getBase()->IgnoreParenImpCasts();
     }
     section.base = expression;

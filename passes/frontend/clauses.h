@@ -14,6 +14,7 @@ struct Dimension {
   clang::Expr *length = nullptr; // null: 1 for an index, otherwise up to the end
   bool isIndex = false;
   acc_hint hint = ACC_NO_HINT;
+  clang::SourceLocation close = {}; // of a subarray's `]`
 };
 
 // A variable, member or subarray in a clause.

@@ -67,11 +67,16 @@ private:
 
   void markHints() {
     std::vector<Pattern> patterns = region.clauses.patterns;
+    const Clauses *own = nullptr;
     visitSlots(*launch.slot, [&](Stmt *&slot) {
-      if (const Clauses *directive = scope.directiveOf(dyn_cast<ForStmt>(slot)))
+      if (const Clauses *directive = scope.directiveOf(dyn_cast<ForStmt>(slot))) {
         llvm::append_range(patterns, directive->patterns);
+        own = own ? own : directive;
+      }
       return true;
     });
+    if (!own && region.launches.size() == 1)
+      own = &region.clauses;
     Uses inside = usesOf(*launch.slot);
     for (const Pattern &pattern : patterns)
       for (const Bracket &bracket : pattern.brackets)
@@ -82,7 +87,7 @@ private:
               return unit.error(use.first, "an offset must be constant over the loop, but '" +
                                                variable->getName() + "' changes in it");
     if (!launch.loops.empty())
-      markSubscripts(unit, region, patterns, launch.loops.size(), iteration, before);
+      markSubscripts(unit, region, patterns, launch, own, iteration, before);
   }
 
   void declareLoop(CanonicalLoop &loop) {

@@ -23,6 +23,9 @@ public:
       return;
     name = wordOf(tokens[0]);
     location = tokens[0].getLocation();
+    if (location.isFileID())
+      lifted.ends[location] = preprocessor.getLocForEndOfToken(
+          preprocessor.getSourceManager().getExpansionRange(tokens.back().getLocation()).getEnd());
     isCompute = name == "parallel" || name == "serial" || name == "kernels";
     isLoop = name == "loop" || (isCompute && tokens.size() > 1 && wordOf(tokens[1]) == "loop");
     while (!tokens.empty()) {

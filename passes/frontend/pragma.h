@@ -46,6 +46,8 @@ struct Lifted {
   llvm::DenseMap<clang::SourceLocation, llvm::SmallVector<PatternShape, 2>> patterns; // by clause
   llvm::DenseMap<clang::SourceLocation, acc_reducer> reductions; // by a clause turned to private
   llvm::DenseMap<clang::SourceLocation, Levels> levels;          // by the directive's name
+  llvm::DenseMap<clang::SourceLocation, clang::SourceLocation>
+      ends; // likewise: after its last token
   std::vector<RoutineDirective> routines;
 };
 

@@ -2,6 +2,7 @@
 
 #include "markers.h"
 
+#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -32,9 +33,10 @@ Chain chainOf(Expr *place) {
 
 class Marker {
 public:
-  Marker(Unit &unit, const Region &region, ArrayRef<Pattern> given, size_t loopCount,
-         Statements &before)
-      : unit(unit), b(unit.builder), region(region), patterns(given), loopCount(loopCount) {
+  Marker(Unit &unit, const Region &region, ArrayRef<Pattern> given, const Launch &launch,
+         const Clauses *directive, Statements &before)
+      : unit(unit), b(unit.builder), region(region), patterns(given), launch(launch),
+        directive(directive) {
     for (Pattern &pattern : patterns)
       for (Bracket &bracket : pattern.brackets)
         for (Expr *&offset : bracket.offsets)
@@ -57,6 +59,7 @@ public:
       int64_t flags = access | (dimension == partitioned ? marker::Partitioned : 0) |
                       (bracket && bracket->isList ? marker::OffsetsAreList : 0);
       SourceRange range = bracket ? bracket->range : SourceRange();
+      auto [editStart, editEnd] = editFor(array, writes, pattern, bracket);
       llvm::SaveAndRestore place(b.location, element->getExprLoc());
       Expressions operands{element->getIdx(),
                            b.string(name),
@@ -66,7 +69,9 @@ public:
                            extentOf(element),
                            b.string(pattern && !writes ? pattern->text : "{partition}"),
                            b.integer(range.getBegin().getRawEncoding()),
-                           b.integer(range.getEnd().getRawEncoding())};
+                           b.integer(range.getEnd().getRawEncoding()),
+                           b.integer(editStart),
+                           b.integer(editEnd)};
       if (bracket)
         operands.append(bracket->offsets);
       Expr *marked = b.call(marker::subscript, unit.context.LongTy, operands);
@@ -94,6 +99,37 @@ private:
     return std::nullopt;
   }
 
+  int64_t offsetOf(SourceLocation location) const {
+    const SourceManager &sources = unit.context.getSourceManager();
+    bool isInFile = location.isValid() && location.isFileID() &&
+                    sources.getFileID(location) == sources.getFileID(launch.location);
+    return isInFile ? int64_t(sources.getFileOffset(location)) : -1;
+  }
+
+  // Before the first `]` of the innermost clause that names the array.
+  SourceLocation placeForPartition(Expr *array) const {
+    for (const DataClause &clause : llvm::reverse(region.visible))
+      if (!clause.section.dimensions.empty() && isSame(clause.section.base, array))
+        return clause.section.dimensions[0].length ? clause.section.dimensions[0].close
+                                                   : SourceLocation();
+    return {};
+  }
+
+  std::pair<int64_t, int64_t> editFor(Expr *array, bool writes, const Pattern *pattern,
+                                      const Bracket *bracket) const {
+    if (!writes && bracket) {
+      int64_t start = offsetOf(bracket->range.getBegin()), end = offsetOf(bracket->range.getEnd());
+      return start < 0 || end < 0 ? std::pair<int64_t, int64_t>(-1, -1) : std::pair(start, end + 1);
+    }
+    SourceLocation place;
+    if (writes)
+      place = placeForPartition(array);
+    // Few clauses may follow a device_type.
+    else if (!pattern && directive && directive->deviceTypes.empty())
+      place = unit.lifted.ends.lookup(directive->location);
+    return {offsetOf(place), offsetOf(place)};
+  }
+
   // A lone bracket is about the partitioned dimension.
   static const Bracket *bracketFor(const Pattern &pattern, size_t dimension,
                                    std::optional<size_t> partitioned) {
@@ -105,7 +141,7 @@ private:
   // The outermost loop goes with the partitioned dimension, and the others with the rest in order.
   int64_t loopFor(size_t dimension, size_t partitioned) const {
     size_t loop = dimension == partitioned ? 0 : dimension + (dimension < partitioned);
-    return loop < loopCount ? int64_t(loop) : -1;
+    return loop < launch.loops.size() ? int64_t(loop) : -1;
   }
 
   Expr *extentOf(ArraySubscriptExpr *element) {
@@ -124,13 +160,15 @@ private:
   Builder &b;
   const Region &region;
   std::vector<Pattern> patterns;
-  size_t loopCount;
+  const Launch &launch;
+  const Clauses *directive;
 };
 
 } // namespace
 
-void markSubscripts(Unit &unit, const Region &region, ArrayRef<Pattern> patterns, size_t loopCount,
-                    Stmt *iteration, Statements &before) {
+void markSubscripts(Unit &unit, const Region &region, ArrayRef<Pattern> patterns,
+                    const Launch &launch, const Clauses *directive, Stmt *iteration,
+                    Statements &before) {
   Uses uses = usesOf(iteration);
   llvm::MapVector<ArraySubscriptExpr *, std::pair<Chain, int64_t>> accesses;
   auto collect = [&](ArrayRef<Expr *> places, int64_t flag) {
@@ -146,8 +184,13 @@ void markSubscripts(Unit &unit, const Region &region, ArrayRef<Pattern> patterns
   collect(uses.loads, marker::Reads);
   collect(uses.stores, marker::Writes);
 
-  Marker marker(unit, region, patterns, loopCount, before);
-  if (llvm::any_of(accesses, [&](auto &entry) { return marker.isHinted(entry.first->getBase()); }))
+  // Where no integer is read from an array, a hint is unlikely to have anything to bound.
+  bool isSurveyed = unit.options.instrument && llvm::any_of(uses.loads, [](Expr *place) {
+                      return place->getType()->isIntegerType() && !chainOf(place).empty();
+                    });
+  Marker marker(unit, region, patterns, launch, directive, before);
+  if (isSurveyed ||
+      llvm::any_of(accesses, [&](auto &entry) { return marker.isHinted(entry.first->getBase()); }))
     for (auto &[first, access] : accesses)
       marker.mark(access.first, access.second);
 }

@@ -6,7 +6,9 @@
 namespace acccluster {
 
 // Offsets that are not constants are evaluated into variables, declared in `before`.
+// `directive` is one whose in_pattern would be about this launch alone, or null.
 void markSubscripts(Unit &unit, const Region &region, llvm::ArrayRef<Pattern> patterns,
-                    size_t loopCount, clang::Stmt *iteration, Statements &before);
+                    const Launch &launch, const Clauses *directive, clang::Stmt *iteration,
+                    Statements &before);
 
 } // namespace acccluster

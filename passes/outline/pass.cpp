@@ -58,7 +58,7 @@ void compile(const Site &site, const Routines &routines, const PassOptions &opti
   }
   if (options.lastStage == PassOptions::Outline)
     return;
-  Summary summary = analyse(kernel, options.onNarrowHint);
+  Summary summary = analyse(kernel, options.onNarrowHint, options.instrument);
   if (options.lastStage == PassOptions::Footprints)
     return printFootprints(kernel, outs());
   assignAxes(kernel, summary.contiguity);
