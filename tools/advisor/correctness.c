@@ -78,7 +78,7 @@ static void add_uninitialised(struct report *report, const struct array *array,
   const struct use *creation = creation_of(array);
   if (creation)
     PUSH(finding.notes,
-         (struct note){place_at(creation->directive->source, creation->item->span.begin),
+         (struct note){place_at(creation->item->directive->source, creation->item->span.begin),
                        text_format("'%s' puts it on the device here", creation->kind)});
   add_once(report, &finding);
 }

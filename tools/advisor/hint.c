@@ -3,6 +3,7 @@
 #include "fit.h"
 #include "support/integers.h"
 #include "text.h"
+#include "tokens.h"
 
 #include <inttypes.h>
 
@@ -95,14 +96,37 @@ static struct interval needs_in(const struct hint *hint, const struct survey *su
   return observed;
 }
 
+static bool is_assigned(struct phrase code, const char *name) {
+  for (const struct token *token = code.begin; token < code.end; token++)
+    if ((text_is(token->text, name) &&
+         token_is(token + 1, "= += -= *= /= %= <<= >>= &= |= ^= ++ --")) ||
+        (token_is(token, "++ --") && text_is(token[1].text, name)))
+      return true;
+  return false;
+}
+
+/* An offset must be constant over the loop, so it cannot use what the construct changes. */
+static struct statement with_steady_scope(const struct statement *construct) {
+  struct statement steady = *construct;
+  struct phrase code = phrase_of(NULL, span_text(construct->source, construct->span));
+  steady.scope = (__typeof__(steady.scope)){0};
+  EACH (variable, construct->scope)
+    if (!is_assigned(code, (*variable)->name))
+      PUSH(steady.scope, *variable);
+  return steady;
+}
+
 typedef LIST(struct sample) samples;
 
 /* Null if nothing fits. */
 static const char *fit_end(struct hint *hint, const struct statement *construct, samples ends) {
   if (!construct || !ends.count)
     return NULL;
-  struct fit fit = fit_values(construct, ends.items, ends.count);
-  hint->doubt = hint->doubt ? hint->doubt : fit.doubt;
+  struct statement steady = with_steady_scope(construct);
+  struct fit fit = fit_values(&steady, ends.items, ends.count);
+  /* Too many variables happen to be 0 or 1 for that to raise a doubt. */
+  if (!hint->doubt && (!fit.is_constant || magnitude(ends.items[0].value) > 1))
+    hint->doubt = fit.doubt;
   return fit.text;
 }
 

@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Only to rank a hint among other findings: a link of 25 Gbit/s. */
 static const double link_bytes_per_second = 3e9;
@@ -99,7 +100,10 @@ static void try_hint(struct adviser *adviser, const struct hint *hint) {
     PUSH(finding.notes, (struct note){hint->model->kernel->place,
                                       "with the hint, this loop no longer stays on one rank"});
   PUSH(adviser->report->findings, finding);
-  adviser->now = then;
+  if (finding.withheld)
+    assume(hint, false);
+  else
+    adviser->now = then;
 }
 
 /* Of a bracket whose subscripts are all known. */
@@ -118,9 +122,17 @@ static void judge_given(struct adviser *adviser, const struct hint *hint) {
     assume(hint, true);
     EACH (halo, hint->halos)
       (*halo)->is_dropped = (*halo)->writes;
+    if (hint->model->writes)
+      report->forecast.doubt = "at most, until a run without the false {partition} is recorded";
   } else if (is_plainly_wide(hint)) {
     PUSH(report->findings, finding_for_wide_hint(hint));
   }
+}
+
+/* The compiler could only guess that a hint might help. */
+static const char *without_guess(const char *remark) {
+  const char *guess = strstr(remark, "; if they stay near");
+  return guess ? text_of(remark, (size_t)(guess - remark)) : remark;
 }
 
 static struct distribution distribution_of(const struct adviser *adviser,
@@ -136,13 +148,13 @@ static struct distribution distribution_of(const struct adviser *adviser,
   EACH (hint, adviser->hints)
     EACH (entry, (*hint)->halos) {
       const struct halo *halo = *entry;
-      if (halo->kernel != kernel || halo->writes || !(*hint)->example || halo->hint ||
+      if (halo->kernel != kernel || halo->writes || !(*hint)->example ||
           !governs(halo, remark->array))
         continue;
       one.pattern = hint_clause(*hint);
       one.dimension = halo->dimension;
       one.proved = false;
-      one.text = text_format("%s; its reads kept to %s", remark->text, one.pattern);
+      one.text = text_format("%s; its reads kept to %s", without_guess(remark->text), one.pattern);
     }
   return one;
 }

@@ -108,8 +108,8 @@ const char *words_for_levels(const struct report *report) {
 
 const char *words_for_traffic(int64_t bytes, int64_t bytes_after) {
   return bytes == bytes_after ? words_for_bytes(bytes)
-                              : text_format("%s, or %s with the hints advised",
-                                            words_for_bytes(bytes), words_for_bytes(bytes_after));
+                              : text_format("%s, or %s after --fix", words_for_bytes(bytes),
+                                            words_for_bytes(bytes_after));
 }
 
 struct saving report_saving(const struct report *report) {
