@@ -4,7 +4,8 @@
 
 #include "data/block.h"
 
-/* The block's bytes, aligned as the host's are. They stay there until the block is destroyed. */
+/* The block's bytes, aligned as the host's are. They stay there until the block is destroyed, and
+ * are followed by a spare word. */
 char *executor_memory(const struct block *block);
 
 #endif

@@ -159,7 +159,7 @@ void kernels_run(uint64_t *reply) {
   for (int64_t i = 0; i < kernel->reduction_count; i++)
     run.results[i] = reduce_identity(kernel->reductions[i].reducer, kernel->reductions[i].type);
   start_parts(header);
-  accesses_begin(&scene, unit_of(&native->unit));
+  accesses_begin(&scene, &native->unit);
   native->run(&run);
   note_quiet_reads(unit_of(&native->unit));
   end_parts(header);
