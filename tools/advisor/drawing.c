@@ -7,12 +7,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-const struct shade_words shade_words[SHADES] = {
-    [SHADE_IDLE] = {"idle", "neither"},
-    [SHADE_WASTED] = {"wasted", "moved, never needed"},
-    [SHADE_MIXED] = {"mixed", "some of each"},
-    [SHADE_USED] = {"used", "moved and needed"},
-    [SHADE_MISSING] = {"missing", "needed, never moved"}};
+const struct shade_words shade_words[SHADES] = {[SHADE_IDLE] = {"idle", "neither"},
+                                                [SHADE_WASTED] = {"wasted", "moved, not needed"},
+                                                [SHADE_MIXED] = {"mixed", "some of each"},
+                                                [SHADE_USED] = {"used", "moved and needed"},
+                                                [SHADE_MISSING] = {"missing", "needed, not moved"}};
 
 enum { AXES = 3, LAST_AXIS = AXES - 1, STRIP_CELLS = 100, PLANE_CELLS = 48, SOLID_CELLS = 24 };
 
@@ -116,8 +115,8 @@ static struct view view_of(const struct picture *picture) {
   return view;
 }
 
-void draw_direction(FILE *out, const struct picture *picture, enum side to) {
-  const struct ranges *moved = &picture->moved[to], *needed = &picture->needed[to];
+void draw_leg(FILE *out, const struct picture *picture, const struct leg *leg) {
+  const struct ranges *moved = &leg->moved, *needed = &leg->needed;
   struct ranges sets[SHADES] = {[SHADE_WASTED] = ranges_difference(moved, needed),
                                 [SHADE_USED] = ranges_intersection(moved, needed),
                                 [SHADE_MISSING] = ranges_difference(needed, moved)};

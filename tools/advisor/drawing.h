@@ -2,7 +2,7 @@
 #ifndef ACCCLUSTER_ADVISOR_DRAWING_H
 #define ACCCLUSTER_ADVISOR_DRAWING_H
 
-#include "finding.h"
+#include "legs.h"
 
 #include <stdio.h>
 
@@ -15,6 +15,6 @@ struct shade_words {
 extern const struct shade_words shade_words[SHADES];
 
 /* One figure for up to two dimensions, and for more, a view along each of the last three. */
-void draw_direction(FILE *out, const struct picture *picture, enum side to);
+void draw_leg(FILE *out, const struct picture *picture, const struct leg *leg);
 
 #endif

@@ -7,6 +7,7 @@
 #include "wording.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 __asm__(".pushsection .rodata\n"
@@ -42,12 +43,15 @@ static size_t source_number(const struct page *page, const struct source *source
   return number;
 }
 
+static const char *anchor_of(const struct page *page, struct place place) {
+  return text_format("s%zu-%" PRId64, source_number(page, place.source), place.line);
+}
+
 static void put_link(const struct page *page, struct place place) {
   if (!place.source)
     return;
   const char *slash = strrchr(place.source->name, '/');
-  put(page, "<a class=\"place\" href=\"#s@-@\">@:@</a> ",
-      decimal((int64_t)source_number(page, place.source)), decimal(place.line),
+  put(page, "<a class=\"place\" href=\"#@\">@:@</a> ", anchor_of(page, place),
       slash ? slash + 1 : place.source->name, decimal(place.line));
 }
 
@@ -181,49 +185,88 @@ static void put_finding(const struct page *page, const struct finding *finding) 
   put(page, "</article>\n");
 }
 
-static void put_direction(const struct page *page, const struct picture *picture, enum side to) {
-  int64_t moved = ranges_bytes(&picture->moved[to]), needed = ranges_bytes(&picture->needed[to]);
-  put(page, "<div><h4>@</h4>", to == DEVICE ? "To the device" : "To the host");
-  draw_direction(page->out, picture, to);
-  put(page, "<p>@ moved", moved ? words_for_bytes(picture->moved_bytes[to]) : "Nothing");
-  if (moved && picture->moved_bytes[to] > moved)
-    put(page, " (@ × @)", text_format("%.4g", (double)picture->moved_bytes[to] / (double)moved),
-        words_for_bytes(moved));
-  put(page, "; @ needed</p></div>",
-      needed ? words_for_count(needed / (picture->element_bytes ? picture->element_bytes : 1),
-                               "element")
-             : "none");
+static void put_leg(const struct page *page, const struct picture *picture, const struct leg *leg) {
+  put(page, "<div><h4><b>@</b> to the @ ", leg->kind, leg->to == DEVICE ? "device" : "host");
+  if (leg->place.source)
+    put(page, "<a href=\"#@\">line @</a>", anchor_of(page, leg->place), decimal(leg->place.line));
+  put(page, "</h4>");
+  draw_leg(page->out, picture, leg);
+  int64_t size = picture->element_bytes ? picture->element_bytes : 1;
+  int64_t needed = ranges_bytes(&leg->needed) / size;
+  if (leg->copies)
+    put(page, "<p>@ of @ needed<br>@ in @</p></div>", decimal(needed),
+        words_for_count(ranges_bytes(&leg->moved) / size, "element"), words_for_bytes(leg->bytes),
+        words_for_count(leg->copies, "transfer"));
+  else
+    put(page, "<p>@ read stale</p></div>", words_for_count(needed, "element"));
 }
 
 static void put_array(const struct page *page, const struct picture *picture) {
   put(page, "<article class=\"array\"><h3><code>@<span>", picture->name);
   EACH (extent, picture->extents)
     put(page, "[@]", decimal(*extent));
+  legs all = legs_of(page->report->program, picture);
   put(page, "</span></code>");
   put_link(page, picture->place);
-  put(page, "<span class=\"rule\">@</span></h3><div class=\"directions\">",
-      words_for_bytes(picture->bytes));
-  put_direction(page, picture, DEVICE);
-  put_direction(page, picture, HOST);
+  put(page, "<span class=\"rule\">@@</span></h3><div class=\"legs\">",
+      words_for_bytes(picture->bytes), all.count ? "" : ", never moved");
+  EACH (leg, all)
+    put_leg(page, picture, leg);
   put(page, "</div></article>\n");
 }
 
-static void put_arrays(const struct page *page) {
-  if (!page->report->pictures.count)
-    return;
-  put(page, "<h2 id=\"arrays\">Arrays</h2><ul class=\"legend\">");
+/* Those not yet shown that have the name, or all of them if that is null. */
+static void put_arrays(const struct page *page, const char *name, bool *shown) {
+  EACH (picture, page->report->pictures)
+    if (!shown[picture - page->report->pictures.items] && (!name || text_is(picture->name, name))) {
+      shown[picture - page->report->pictures.items] = true;
+      put_array(page, picture);
+    }
+}
+
+static bool is_first_for_array(const struct report *report, const struct finding *finding) {
+  for (const struct finding *other = report->findings.items; other < finding; other++)
+    if (text_is(other->array, finding->array))
+      return false;
+  return true;
+}
+
+/* An array's findings follow its pictures, and the array with the gravest finding comes first. */
+static void put_advice(const struct page *page) {
+  const struct report *report = page->report;
+  bool *shown = allocate(report->pictures.count, sizeof *shown);
+  put(page, "<h2>Findings</h2>\n");
+  if (!report->findings.count)
+    put(page, "<p class=\"detail\">There is nothing to change.</p>\n");
+  EACH (first, report->findings) {
+    if (!is_first_for_array(report, first))
+      continue;
+    put(page, "<div class=\"group\">");
+    if (first->array)
+      put_arrays(page, first->array, shown);
+    EACH (finding, report->findings)
+      if (finding == first || text_is(finding->array, first->array))
+        put_finding(page, finding);
+    put(page, "</div>");
+  }
+  if (memchr(shown, false, report->pictures.count))
+    put(page, "<h2>Arrays with no findings</h2>\n");
+  put_arrays(page, NULL, shown);
+  free(shown);
+}
+
+static void put_legend(const struct page *page) {
+  put(page, "<ul class=\"legend\">");
   for (int shade = SHADES - 1; shade >= 0; shade--)
     put(page, "<li><i class=\"@\"></i>@</li>", shade_words[shade].class,
         shade_words[shade].meaning);
   put(page, "</ul>\n");
-  EACH (picture, page->report->pictures)
-    put_array(page, picture);
 }
 
 static void put_forecast(const struct page *page, const struct forecast *forecast) {
   if (!forecast->distributions.count)
     return;
-  put(page, "<h2 id=\"ranks\">On @</h2>", words_for_count(forecast->ranks, "rank"));
+  put(page, "<h2>On @</h2>", words_for_count(forecast->ranks, "rank"));
   if (forecast->doubt)
     put(page, "<p class=\"withheld\">@</p>", forecast->doubt);
   put(page, "<table><tr><th>Loop</th><th>Partition and halo</th><th>Between ranks</th></tr>\n");
@@ -252,14 +295,9 @@ void write_page(FILE *out, const struct report *report) {
   put(&page, "<main><section id=\"source\" tabindex=\"0\">\n");
   EACH (source, report->program->sources)
     put_source(&page, *source);
-  put(&page, "</section><section id=\"advice\" tabindex=\"0\"><nav><a href=\"#arrays\">Arrays</a>"
-             "<a href=\"#findings\">Findings</a><a href=\"#ranks\">Ranks</a></nav>\n");
-  put_arrays(&page);
-  put(&page, "<h2 id=\"findings\">Findings</h2>\n");
-  EACH (finding, report->findings)
-    put_finding(&page, finding);
-  if (!report->findings.count)
-    put(&page, "<p class=\"detail\">There is nothing to change.</p>\n");
+  put(&page, "</section><section id=\"advice\" tabindex=\"0\">\n");
+  put_legend(&page);
+  put_advice(&page);
   put_forecast(&page, &report->forecast);
   put(&page, "</section></main></body></html>\n");
 }

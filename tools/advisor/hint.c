@@ -151,7 +151,7 @@ static void measure(const struct program *program, surveys all, struct hint *hin
   EACH (survey, all) {
     struct interval needs = needs_in(hint, *survey);
     const struct visit *visit =
-        recording_visit((*survey)->recording, (struct point){construct, false});
+        recording_visit((*survey)->recording, (struct point){construct, STAGE_BEFORE});
     widen(&hint->offsets, needs);
     if (visit && hint->example && !is_none(needs)) {
       PUSH(lows, (struct sample){visit, NULL, needs.low});
