@@ -184,12 +184,8 @@ void markSubscripts(Unit &unit, const Region &region, ArrayRef<Pattern> patterns
   collect(uses.loads, marker::Reads);
   collect(uses.stores, marker::Writes);
 
-  // Where no integer is read from an array, a hint is unlikely to have anything to bound.
-  bool isSurveyed = unit.options.instrument && llvm::any_of(uses.loads, [](Expr *place) {
-                      return place->getType()->isIntegerType() && !chainOf(place).empty();
-                    });
   Marker marker(unit, region, patterns, launch, directive, before);
-  if (isSurveyed ||
+  if (unit.options.instrument ||
       llvm::any_of(accesses, [&](auto &entry) { return marker.isHinted(entry.first->getBase()); }))
     for (auto &[first, access] : accesses)
       marker.mark(access.first, access.second);

@@ -105,13 +105,18 @@ static bool is_assigned(struct phrase code, const char *name) {
   return false;
 }
 
-/* An offset must be constant over the loop, so it cannot use what the construct changes. */
+/* An offset must be constant over the loop, so it cannot use what the construct changes. What
+ * never changes comes first, and so beats an index that an earlier loop left at the same value. */
 static struct statement with_steady_scope(const struct statement *construct) {
   struct statement steady = *construct;
   struct phrase code = phrase_of(NULL, span_text(construct->source, construct->span));
   steady.scope = (__typeof__(steady.scope)){0};
   EACH (variable, construct->scope)
-    if (!is_assigned(code, (*variable)->name))
+    if ((*variable)->is_fixed || (*variable)->is_constant)
+      PUSH(steady.scope, *variable);
+  EACH (variable, construct->scope)
+    if (!(*variable)->is_fixed && !(*variable)->is_constant &&
+        !is_assigned(code, (*variable)->name))
       PUSH(steady.scope, *variable);
   return steady;
 }
@@ -128,6 +133,17 @@ static const char *fit_end(struct hint *hint, const struct statement *construct,
   if (!hint->doubt && (!fit.is_constant || magnitude(ends.items[0].value) > 1))
     hint->doubt = fit.doubt;
   return fit.text;
+}
+
+/* The grammar has few negative forms, so a low end may be fitted as a distance. */
+static const char *fit_low_end(struct hint *hint, const struct statement *construct, samples ends) {
+  const char *text = fit_end(hint, construct, ends);
+  if (text)
+    return text;
+  EACH (end, ends)
+    end->value = (int64_t)-(uint64_t)end->value;
+  text = fit_end(hint, construct, ends);
+  return text ? text_format("-(%s)", text) : NULL;
 }
 
 /* An offset such as -n, which analysis has worked out, lies beyond any constant. */
@@ -158,7 +174,7 @@ static void measure(const struct program *program, surveys all, struct hint *hin
       PUSH(highs, (struct sample){visit, NULL, needs.high});
     }
   }
-  const char *low = fit_end(hint, construct, lows), *high = fit_end(hint, construct, highs);
+  const char *low = fit_low_end(hint, construct, lows), *high = fit_end(hint, construct, highs);
   hint->fits = !hint->example || (low && high);
   hint->low = low ? low : text_format("%" PRId64, hint->offsets.low);
   hint->high = high ? high : text_format("%" PRId64, hint->offsets.high);

@@ -29,9 +29,9 @@ static void add_edit(struct finding *finding, const struct hint *hint, const cha
   else if (halo->hint)
     finding->withheld = "the hint comes from a macro";
   else
-    finding->withheld = halo->writes
-                            ? "no data clause round the loop can take the hint as it stands"
-                            : "the loop has no directive of its own that can take the hint";
+    finding->withheld =
+        halo->writes ? "no data clause round the loop can take the hint as it stands"
+                     : "the directive is from a macro, has a device_type, or has other loops too";
   if (hint->doubt && !halo->writes)
     PUSH(finding->notes, (struct note){finding->place, hint->doubt});
 }
