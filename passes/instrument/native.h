@@ -15,6 +15,8 @@ struct KernelSite {
   llvm::Instruction *access;
   ProbeFields probe;
   llvm::Constant *address; // of the probe
+  // If an inner loop repeats it: the address for which this iteration has nothing more to report.
+  llvm::AllocaInst *settled;
 };
 
 // Gives a probe to each access of the kernel's function that may be to a program's array.

@@ -1,8 +1,10 @@
 // Hooks a kernel's loads and stores.
 #include "instrument/native.h"
 #include "opencl/roots.h"
+#include "simplify.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -46,6 +48,23 @@ bool isIrregular(const Kernel &kernel, Value *pointer) {
   });
 }
 
+// As in sum[i] += ..., in a loop over j.
+bool repeats(Instruction *access, const LoopInfo &loops) {
+  const Loop *loop = loops.getLoopFor(access->getParent());
+  return loop && !access->isAtomic() &&
+         none_of(sliceOf(accessedPointer(access)), [&](Value *value) {
+           return isa<PHINode>(value) && loop->contains(cast<PHINode>(value));
+         });
+}
+
+// A pointer that is null at the start of each iteration.
+AllocaInst *declarePointer(Function &iteration) {
+  IRBuilder<> b(&iteration.getEntryBlock().front());
+  AllocaInst *variable = b.CreateAlloca(b.getPtrTy());
+  b.CreateStore(Constant::getNullValue(b.getPtrTy()), variable);
+  return variable;
+}
+
 json::Object describe(const Kernel &kernel, Instruction *access, size_t array) {
   int64_t line = kernel.lineOf(access), column = 0;
   for (const DILocation *at = access->getDebugLoc().get(); at && !column; at = at->getInlinedAt())
@@ -59,13 +78,31 @@ json::Object describe(const Kernel &kernel, Instruction *access, size_t array) {
                       {"name", kernel.arrayName(array)}};
 }
 
-Value *storedBits(IRBuilder<> &b, Instruction *access) {
-  auto *store = dyn_cast<StoreInst>(access);
-  uint64_t bits = accessedType(access)->getPrimitiveSizeInBits();
-  if (!store || bits == 0)
-    return b.getInt64(0);
-  return b.CreateZExtOrTrunc(b.CreateBitCast(store->getValueOperand(), b.getIntNTy(bits)),
-                             b.getInt64Ty());
+// 0 for a value that has no plain bits.
+Value *bitsOf(IRBuilder<> &b, Value *value) {
+  uint64_t bits = value->getType()->getPrimitiveSizeInBits();
+  return bits ? b.CreateZExtOrTrunc(b.CreateBitCast(value, b.getIntNTy(bits)), b.getInt64Ty())
+              : b.getInt64(0);
+}
+
+// Leaves the builder in a block that runs unless the site has settled on this address.
+void skipIfSettled(IRBuilder<> &b, const KernelSite &site) {
+  Value *isNew =
+      b.CreateICmpNE(b.CreateLoad(b.getPtrTy(), site.settled), accessedPointer(site.access));
+  b.SetInsertPoint(
+      SplitBlockAndInsertIfThen(isNew, site.access, /*Unreachable=*/false,
+                                MDBuilder(b.getContext()).createUnlikelyBranchWeights()));
+}
+
+// A store of the value that is there is no conflict, so a later one may still have news.
+void settle(IRBuilder<> &b, const KernelSite &site) {
+  Value *pointer = accessedPointer(site.access), *settled = pointer;
+  if (auto *store = dyn_cast<StoreInst>(site.access)) {
+    Value *old = b.CreateAlignedLoad(accessedType(store), pointer, store->getAlign());
+    Value *changes = b.CreateICmpNE(bitsOf(b, old), bitsOf(b, store->getValueOperand()));
+    settled = b.CreateSelect(changes, pointer, Constant::getNullValue(b.getPtrTy()));
+  }
+  b.CreateStore(settled, site.settled);
 }
 
 // Leaves the builder in a block that runs unless the view says that the read is quiet. A read of
@@ -98,6 +135,8 @@ void skipIfQuiet(IRBuilder<> &b, const KernelSite &site, const View &view) {
 
 std::vector<KernelSite> findKernelSites(const Kernel &kernel, UnitWriter &unit) {
   std::vector<KernelSite> sites;
+  Analyses analyses(*kernel.function);
+  const LoopInfo &loops = analyses.get<LoopAnalysis>();
   for (BasicBlock &block : *kernel.function) {
     Constant *witness = nullptr;
     for (Instruction &access : block) {
@@ -110,7 +149,8 @@ std::vector<KernelSite> findKernelSites(const Kernel &kernel, UnitWriter &unit) 
                         rootsOf(pointer).size() == 1 ? int64_t(arrays[0]) : -1,
                         int64_t(access.getDataLayout().getTypeStoreSize(accessedType(&access))),
                         witness};
-      sites.push_back({&access, probe, unit.add(probe, describe(kernel, &access, arrays[0]))});
+      sites.push_back({&access, probe, unit.add(probe, describe(kernel, &access, arrays[0])),
+                       repeats(&access, loops) ? declarePointer(*kernel.function) : nullptr});
       witness = witness ? witness : sites.back().address;
     }
   }
@@ -122,13 +162,19 @@ void hookKernelSite(const KernelSite &site, ArrayRef<View> views) {
   Value *run = site.access->getFunction()->getArg(0), *pointer = accessedPointer(site.access);
   if (!site.probe.witness)
     noteRun(b, site.address);
-  if (site.probe.flags & ACC_WRITES) {
-    callHook(b, "kernel_write", {run, site.address, pointer, storedBits(b, site.access)});
-    return;
-  }
-  if (site.probe.flags == ACC_READS && site.probe.array >= 0 && isPowerOf2_64(site.probe.bytes))
+  if (site.settled)
+    skipIfSettled(b, site);
+  else if (site.probe.flags == ACC_READS && site.probe.array >= 0 &&
+           isPowerOf2_64(site.probe.bytes))
     skipIfQuiet(b, site, views[site.probe.array]);
-  callHook(b, "kernel_read", {run, site.address, pointer});
+  if (auto *store = dyn_cast<StoreInst>(site.access))
+    callHook(b, "kernel_write", {run, site.address, pointer, bitsOf(b, store->getValueOperand())});
+  else if (site.probe.flags & ACC_WRITES)
+    callHook(b, "kernel_write", {run, site.address, pointer, b.getInt64(0)});
+  else
+    callHook(b, "kernel_read", {run, site.address, pointer});
+  if (site.settled)
+    settle(b, site);
 }
 
 } // namespace acccluster
