@@ -118,9 +118,11 @@ struct acc_native_kernel {
 void acccluster_v1_next_kernel(struct acc_native_kernel *kernel);
 
 /* Each comes before its access. Private memory, reductions and constant tables have none. A store
- * passes its bits, zero-extended. An atomic update calls only the second, and passes 0. An
- * inner loop need not report again a read of the same address, nor a store once it has changed it.
- */
+ * passes its bits, zero-extended. An atomic update calls only the second, and passes 0.
+ *
+ * A store with ACC_READS also stands for the load before it, which need call its own hook only if
+ * it is outside its view. An inner loop need not report a second read of the same address, nor a
+ * store to it once it has changed it. */
 void acccluster_v1_kernel_read(struct acc_run *run, struct acc_probe *probe, const char *address);
 void acccluster_v1_kernel_write(struct acc_run *run, struct acc_probe *probe, const char *address,
                                 uint64_t bits);

@@ -51,6 +51,13 @@ void enableOpenACC(CompilerInstance &compiler) {
     codegen.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
 }
 
+// Instrumented sites take their columns, names and types from debug information.
+void describeVariables(CodeGenOptions &codegen) {
+  codegen.DebugColumnInfo = true;
+  if (!codegen.hasReducedDebugInfo())
+    codegen.setDebugInfo(llvm::codegenoptions::LimitedDebugInfo);
+}
+
 void addKernelPass(CompilerInstance &compiler, PassOptions options) {
   options.onNarrowHint = [&diagnostics = compiler.getDiagnostics()](const NarrowHint &hint) {
     SourceRange brackets(SourceLocation::getFromRawEncoding(hint.begin),
@@ -96,9 +103,8 @@ class Action : public PluginASTAction {
     if (compiler.getLangOpts().CPlusPlus)
       return std::make_unique<ASTConsumer>();
     enableOpenACC(compiler);
-    // Sites take their variables' names and types from it.
-    if (frontendOptions.instrument && !compiler.getCodeGenOpts().hasReducedDebugInfo())
-      compiler.getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LimitedDebugInfo);
+    if (frontendOptions.instrument)
+      describeVariables(compiler.getCodeGenOpts());
     addKernelPass(compiler, passOptions);
     return createConsumer(compiler, frontendOptions);
   }

@@ -97,14 +97,14 @@ void hookFunction(Host &host, Function &function) {
 }
 
 bool isProgramCode(const Function &function) {
-  return !function.isDeclaration() && !function.getName().starts_with("acccluster.") &&
+  return !function.isDeclaration() && !function.getName().starts_with(addedPrefix) &&
          !function.hasFnAttribute(Attribute::Naked) && !isLibraryWrapper(function);
 }
 
 void addConstructor(Host &host, Module &module, ArrayRef<GlobalVariable *> globals) {
-  Function *constructor =
-      Function::Create(FunctionType::get(Type::getVoidTy(module.getContext()), false),
-                       GlobalValue::InternalLinkage, Twine(addedPrefix) + "start", module);
+  Function *constructor = Function::Create(
+      FunctionType::get(Type::getVoidTy(module.getContext()), false), GlobalValue::InternalLinkage,
+      Twine(addedPrefix) + "instrument.start", module);
   IRBuilder<> b(BasicBlock::Create(module.getContext(), "", constructor));
   callHook(b, "unit", host.unit.address());
   hookGlobals(host, b, globals);

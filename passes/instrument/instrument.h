@@ -19,8 +19,8 @@ inline constexpr char point[] = "__acc_point";
 inline constexpr char statementNumbers[] = "numbers";
 } // namespace marker
 
-// The names of the functions that instrumentation adds start with this.
-inline constexpr char addedPrefix[] = "acccluster.instrument.";
+// The names of the functions that the compiler adds to a program start with this.
+inline constexpr char addedPrefix[] = "acccluster.";
 
 // Whether the front end asked. If so, notes it where device code that waits for the link keeps it.
 bool wantsInstrumentation(llvm::Module &module);

@@ -17,7 +17,8 @@ Function *declareRun(const Kernel &kernel) {
   LLVMContext &context = host->getContext();
   Function *run = Function::Create(
       FunctionType::get(Type::getVoidTy(context), {PointerType::getUnqual(context)}, false),
-      GlobalValue::InternalLinkage, addedPrefix + host->getName(), kernel.launch->getModule());
+      GlobalValue::InternalLinkage, Twine(addedPrefix) + "instrument." + host->getName(),
+      kernel.launch->getModule());
   for (const char *name : {"target-cpu", "target-features"})
     if (host->hasFnAttribute(name))
       run->addFnAttr(host->getFnAttribute(name));

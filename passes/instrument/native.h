@@ -17,6 +17,7 @@ struct KernelSite {
   llvm::Constant *address; // of the probe
   // If an inner loop repeats it: the address for which this iteration has nothing more to report.
   llvm::AllocaInst *settled;
+  bool isReportedLater; // a load, by the store that follows it
 };
 
 // Gives a probe to each access of the kernel's function that may be to a program's array.

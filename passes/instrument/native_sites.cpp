@@ -57,6 +57,18 @@ bool repeats(Instruction *access, const LoopInfo &loops) {
          });
 }
 
+// For x[i] += ..., the load that is part of the store, with no other store between them.
+LoadInst *loadBehind(Instruction *access) {
+  if (!isa<StoreInst>(access) || access->isAtomic())
+    return nullptr;
+  for (Instruction *at = access->getPrevNode(); at && !(accessedPointer(at) && !isa<LoadInst>(at));
+       at = at->getPrevNode())
+    if (accessedPointer(at) == accessedPointer(access) && !at->isAtomic() &&
+        accessedType(at) == accessedType(access))
+      return cast<LoadInst>(at);
+  return nullptr;
+}
+
 // A pointer that is null at the start of each iteration.
 AllocaInst *declarePointer(Function &iteration) {
   IRBuilder<> b(&iteration.getEntryBlock().front());
@@ -65,12 +77,12 @@ AllocaInst *declarePointer(Function &iteration) {
   return variable;
 }
 
-json::Object describe(const Kernel &kernel, Instruction *access, size_t array) {
+json::Object describe(const Kernel &kernel, Instruction *access, int64_t flags, size_t array) {
   int64_t line = kernel.lineOf(access), column = 0;
   for (const DILocation *at = access->getDebugLoc().get(); at && !column; at = at->getInlinedAt())
     if (at->getLine() == line)
       column = at->getColumn();
-  return json::Object{{"kind", accessKind(accessFlags(access))},
+  return json::Object{{"kind", accessKind(flags)},
                       {"file", json::fixUTF8(kernel.file)},
                       {"line", line},
                       {"column", column},
@@ -106,7 +118,8 @@ void settle(IRBuilder<> &b, const KernelSite &site) {
 }
 
 // Leaves the builder in a block that runs unless the view says that the read is quiet. A read of
-// another size than the view's elements sees an empty view, so its shift is a constant.
+// another size than the view's elements sees an empty view, so its shift is a constant. One that
+// is reported later needs only to be in the view.
 void skipIfQuiet(IRBuilder<> &b, const KernelSite &site, const View &view) {
   unsigned shift = Log2_64(site.probe.bytes);
   IRBuilder<> start(b.GetInsertBlock()->getParent()->getEntryBlock().getTerminator());
@@ -122,7 +135,7 @@ void skipIfQuiet(IRBuilder<> &b, const KernelSite &site, const View &view) {
   MDNode *likely = MDBuilder(b.getContext()).createLikelyBranchWeights();
   before->getTerminator()->eraseFromParent();
   b.SetInsertPoint(before);
-  b.CreateCondBr(isInside, test, slow, likely);
+  b.CreateCondBr(isInside, site.isReportedLater ? after : test, slow, likely);
   b.SetInsertPoint(test);
   Value *tag = b.CreateLoad(b.getInt32Ty(),
                             b.CreateGEP(b.getInt32Ty(), view.tags, b.CreateLShr(offset, shift)));
@@ -145,12 +158,19 @@ std::vector<KernelSite> findKernelSites(const Kernel &kernel, UnitWriter &unit) 
           pointer ? arraysOf(kernel, pointer) : SmallVector<size_t, 2>();
       if (arrays.empty())
         continue;
-      ProbeFields probe{accessFlags(&access) | (isIrregular(kernel, pointer) ? ACC_IRREGULAR : 0),
-                        rootsOf(pointer).size() == 1 ? int64_t(arrays[0]) : -1,
+      int64_t flags = accessFlags(&access) | (isIrregular(kernel, pointer) ? ACC_IRREGULAR : 0);
+      if (LoadInst *load = loadBehind(&access)) {
+        flags |= ACC_READS;
+        find_if(reverse(sites), [&](KernelSite &site) {
+          return site.access == load;
+        })->isReportedLater = true;
+      }
+      ProbeFields probe{flags, rootsOf(pointer).size() == 1 ? int64_t(arrays[0]) : -1,
                         int64_t(access.getDataLayout().getTypeStoreSize(accessedType(&access))),
                         witness};
-      sites.push_back({&access, probe, unit.add(probe, describe(kernel, &access, arrays[0])),
-                       repeats(&access, loops) ? declarePointer(*kernel.function) : nullptr});
+      sites.push_back({&access, probe, unit.add(probe, describe(kernel, &access, flags, arrays[0])),
+                       repeats(&access, loops) ? declarePointer(*kernel.function) : nullptr,
+                       false});
       witness = witness ? witness : sites.back().address;
     }
   }
@@ -164,7 +184,7 @@ void hookKernelSite(const KernelSite &site, ArrayRef<View> views) {
     noteRun(b, site.address);
   if (site.settled)
     skipIfSettled(b, site);
-  else if (site.probe.flags == ACC_READS && site.probe.array >= 0 &&
+  else if ((site.probe.flags == ACC_READS || site.isReportedLater) && site.probe.array >= 0 &&
            isPowerOf2_64(site.probe.bytes))
     skipIfQuiet(b, site, views[site.probe.array]);
   if (auto *store = dyn_cast<StoreInst>(site.access))

@@ -77,6 +77,7 @@ CallInst *callHook(IRBuilderBase &b, StringRef name, ArrayRef<Value *> operands,
           FunctionType::get(result ? result : b.getVoidTy(), types, /*isVarArg=*/false)),
       operands);
   call->setDoesNotThrow();
+  cast<Function>(call->getCalledOperand())->addFnAttr(Attribute::NonLazyBind); // spares a jump
   return call;
 }
 

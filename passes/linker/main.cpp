@@ -87,10 +87,9 @@ void linkFile(StringRef path, Module &all) {
 // The program has its own copy of everything else.
 void keepOnlyLaunches(Module &all) {
   for (Function &function : all) {
-    if (function.getName().starts_with(acccluster::addedPrefix))
-      continue;
     if (!isLaunch(function)) {
-      function.deleteBody();
+      if (!function.getName().starts_with(acccluster::addedPrefix))
+        function.deleteBody();
       continue;
     }
     cast<BranchInst>(function.getEntryBlock().getTerminator())

@@ -1,0 +1,20 @@
+// Accesses that are reported together, or only once, still show their conflicts and stale reads.
+// RUN: acc-cc --instrument -O2 -w %s -o %t && env ACCCLUSTER_DB=%t.db %t 40
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+  int n = atoi(argv[argc - 1]);
+  int *late = calloc(n, sizeof *late), *same = calloc(n, sizeof *same);
+  int *stale = calloc(n, sizeof *stale);
+  float *place = calloc(n, sizeof *place);
+#pragma acc data copy(late[0:n], same[0:n], place[0:n]) create(stale[0:n])
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) {
+    int at = (int)place[i];
+    for (int k = 0; k < n; k++) {
+      late[at] = k == n - 2;
+      same[at] = 0;
+    }
+    stale[i] += 1;
+  }
+}
