@@ -22,7 +22,7 @@ void acccluster_v1_survey(struct acc_survey *survey);
 
 /* The subscript is `offset` from the start of the iteration's own part, which has `more` elements
  * after its first. `is_outside` says that the program's hint does not allow that. */
-void acccluster_v1_gauge(struct acc_survey *survey, int64_t gauge, int64_t offset, int64_t more,
+void acccluster_v1_gauge(struct acc_survey *survey, int64_t number, int64_t offset, int64_t more,
                          int64_t is_outside);
 
 #ifdef __cplusplus

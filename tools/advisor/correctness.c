@@ -57,7 +57,7 @@ static void add_uninitialised(struct report *report, const struct array *array,
                               const struct site *reader, const struct ranges *bytes) {
   int64_t size = array->element_bytes > 0 ? array->element_bytes : 1;
   int64_t count = (ranges_bytes(bytes) + size - 1) / size;
-  const char *first = element_at(array, bytes->items[0].start);
+  const char *first = element_at(array, ranges_hull(bytes).start);
   const char *who = reader->side == DEVICE ? "a kernel" : "the host";
   struct finding finding = {
       .rule = "uninitialised-read",

@@ -13,7 +13,7 @@ static void put_diagnostic(FILE *out, struct place place, const char *level, con
 
 static void put_excerpt(FILE *out, struct place place) {
   struct span line = line_span(place.source, place.line);
-  if (line.begin == line.end)
+  if (!place.source || line.begin == line.end)
     return;
   const char *text = place.source->text + line.begin;
   fprintf(out, "%5" PRId64 " | ", place.line);

@@ -38,14 +38,9 @@ static struct outlook predict(const struct adviser *adviser) {
   return outlook;
 }
 
-static const struct kernel_traffic *
-traffic_of(const struct adviser *adviser, struct outlook outlook, const struct surveyed *kernel) {
-  size_t run = 0, number = 0;
-  while (adviser->surveys.items[run] != kernel->survey)
-    run++;
-  while (kernel->survey->kernels.items[number] != kernel)
-    number++;
-  return &outlook.runs[run].kernels[number];
+static const struct kernel_traffic *traffic_of(struct outlook outlook,
+                                               const struct surveyed *kernel) {
+  return &outlook.runs[kernel->survey->number].kernels[kernel->number];
 }
 
 static bool governs(const struct halo *halo, int64_t array) {
@@ -68,7 +63,7 @@ static bool is_worth_trying(const struct adviser *adviser, const struct hint *hi
     return !hint->model->hint && !hint->offsets.low && !hint->offsets.high;
   /* The runtime may do as well without a hint, from indices that were not kept. */
   EACH (halo, hint->halos)
-    if (!hint->model->hint && traffic_of(adviser, adviser->now, (*halo)->kernel)->lacks_indices)
+    if (!hint->model->hint && traffic_of(adviser->now, (*halo)->kernel)->lacks_indices)
       return false;
   return !hint->is_irregular;
 }
@@ -78,7 +73,7 @@ static int64_t bytes_at_stake(const struct adviser *adviser, const struct hint *
   EACH (halo, hint->halos)
     for (int64_t array = 0; array < (*halo)->kernel->kernel.array_count; array++)
       if (governs(*halo, array))
-        bytes += traffic_of(adviser, adviser->now, (*halo)->kernel)->bytes[array];
+        bytes += traffic_of(adviser->now, (*halo)->kernel)->bytes[array];
   return bytes;
 }
 
@@ -172,7 +167,7 @@ static struct distribution *entry_for(struct forecast *forecast, struct distribu
 static void forecast_kernel(const struct adviser *adviser, struct outlook before,
                             const struct surveyed *kernel) {
   struct forecast *forecast = &adviser->report->forecast;
-  const struct kernel_traffic *traffic = traffic_of(adviser, before, kernel);
+  const struct kernel_traffic *traffic = traffic_of(before, kernel);
   if (traffic->lacks_indices && !forecast->doubt)
     forecast->doubt =
         "at most, since some index arrays were too large or changed too often to keep";
@@ -181,7 +176,7 @@ static void forecast_kernel(const struct adviser *adviser, struct outlook before
   EACH (remark, kernel->remarks) {
     struct distribution *one = entry_for(forecast, distribution_of(adviser, kernel, remark));
     one->bytes += traffic->bytes[remark->array];
-    one->bytes_after += traffic_of(adviser, adviser->now, kernel)->bytes[remark->array];
+    one->bytes_after += traffic_of(adviser->now, kernel)->bytes[remark->array];
   }
 }
 
@@ -192,6 +187,7 @@ void advise_hints(struct report *report, int64_t ranks) {
   EACH (recording, report->program->recordings) {
     PUSH(adviser.surveys, survey_load(report->program, (*recording)->database, (*recording)->path));
     LAST(adviser.surveys)->recording = *recording;
+    LAST(adviser.surveys)->number = adviser.surveys.count - 1;
   }
   adviser.hints = hints_measure(report->program, adviser.surveys);
   EACH (hint, adviser.hints)

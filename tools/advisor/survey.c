@@ -156,6 +156,7 @@ static struct surveyed *read_kernel(const struct program *program, struct survey
   struct acc_kernel *kernel = &surveyed->kernel;
   json_t *accesses = NULL, *hinted = NULL, *item = NULL;
   surveyed->survey = survey;
+  surveyed->number = survey->kernels.count;
   unpack(survey, json, "{s:s, s:I, s:I, s:o, s:o}", "file", &kernel->site.file, "line",
          &kernel->site.line, "scalars", &kernel->scalar_count, "accesses", &accesses,
          "hinted_accesses", &hinted);

@@ -51,6 +51,7 @@ struct remark {
 
 struct surveyed {
   struct survey *survey;
+  size_t number; /* among its kernels */
   struct place place;
   struct acc_kernel kernel;
   LIST(struct acc_access) hinted; /* its accesses if every halo were bounded */
@@ -59,7 +60,8 @@ struct surveyed {
 };
 
 struct survey {
-  const struct recording *recording;
+  const struct recording *recording; /* the caller sets this, and its number among them */
+  size_t number;
   const char *path;
   LIST(struct surveyed *) kernels;
   LIST(struct summary *) indices;
