@@ -4,7 +4,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_library(unit-support STATIC interpret.c sketch.c)
 target_link_libraries(unit-support PUBLIC acccluster-core PkgConfig::CMOCKA)
 
-foreach(name dependence fold footprint geometry model planner print ranges reduce runtime settings specialise summary table)
+foreach(name byteset dependence fold footprint geometry model planner print ranges reduce runtime settings shadow specialise summary table)
   add_executable(${name}_test ${name}_test.c)
   target_link_libraries(${name}_test PRIVATE unit-support)
   set_target_properties(${name}_test PROPERTIES
@@ -12,6 +12,8 @@ foreach(name dependence fold footprint geometry model planner print ranges reduc
   add_test(NAME ${name} COMMAND ${name}_test)
 endforeach()
 
+target_link_libraries(byteset_test PRIVATE acccluster-shadow)
+target_link_libraries(shadow_test PRIVATE acccluster-shadow)
 target_link_libraries(runtime_test PRIVATE acccluster)
 foreach(schedule cpu gpu)
   add_test(NAME runtime-3-ranks-${schedule}
