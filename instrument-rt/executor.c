@@ -37,7 +37,8 @@ static void describe(struct device_report *report) {
 static void create(struct reader *reader) {
   int64_t number = reader_word(reader), size = reader_word(reader);
   stores = reserve(stores, &store_capacity, number + 1, sizeof *stores);
-  stores[number].bytes = stores[number].allocation = allocate(size + WINDOW_ALIGNMENT + sizeof(uint64_t), 1);
+  stores[number].bytes = stores[number].allocation =
+      allocate(size + WINDOW_ALIGNMENT + sizeof(uint64_t), 1);
 }
 
 static void copy(struct reader *reader, const char *payload, char *reply, enum command_kind kind) {

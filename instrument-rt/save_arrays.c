@@ -72,12 +72,16 @@ static void save_target(struct inserter *inserter, const struct target *target, 
   json_decref(list);
 }
 
-/* Routines are given only addresses, so the first variable that led to it may have to serve. */
+/* A routine is given only an address. The variable that was allocated serves then, or else the
+ * first that led to it. */
 static const char *name_of(const struct array *array) {
-  const char *name = array->storage;
-  for (const struct target *target = array->notes.targets; target; target = target->next)
-    name = target->name;
-  return array->name ? array->name : name;
+  const char *name = array->name;
+  if (!name && array->site)
+    name = fact_text(site_at(array->site)->facts, "name");
+  const struct target *oldest = array->notes.targets;
+  while (oldest && oldest->next)
+    oldest = oldest->next;
+  return name ? name : oldest ? oldest->name : array->storage;
 }
 
 static void save_array(struct inserter *inserter, const struct array *array, bool *is_saved) {

@@ -62,7 +62,7 @@ CREATE TABLE sites (
 -- Allocations that were mapped. Those with one site, size and first clause are one array.
 CREATE TABLE arrays (
   id INTEGER PRIMARY KEY,
-  name TEXT NOT NULL,       -- as the first clause or kernel to map it called it
+  name TEXT NOT NULL,       -- as the first clause or kernel to map it called it, or a variable did
   storage TEXT NOT NULL,    -- 'heap', 'stack', 'global', 'device' (acc_malloc) or 'unknown'
   site INTEGER REFERENCES sites, -- of the allocation
   bytes INTEGER NOT NULL,   -- of one allocation
@@ -78,7 +78,8 @@ CREATE TABLE uses (
   point INTEGER NOT NULL REFERENCES sites,
   clause INTEGER,           -- its position in the directive, from 0; null for an implicit copy
   array INTEGER NOT NULL REFERENCES arrays,
-  kind TEXT NOT NULL,       -- 'copy', 'copyin', ..., 'self', 'device', or 'kernel' for an argument
+  kind TEXT NOT NULL,       -- 'copy', 'copyin', ..., 'self', 'device', 'routine', or 'kernel' for
+                            -- a kernel's argument
   name TEXT NOT NULL,
   level INTEGER NOT NULL,   -- how many pointers lead from the clause's variable to the array
   base INTEGER,             -- the offset of index 0; null if it varied
@@ -86,7 +87,7 @@ CREATE TABLE uses (
   executions INTEGER NOT NULL,
   creations INTEGER NOT NULL, -- executions that made it present
   releases INTEGER NOT NULL,  -- and that made it absent
-  uploads INTEGER NOT NULL,
+  uploads INTEGER NOT NULL,   -- one that takes rows of several arrays counts for the first
   uploaded_bytes INTEGER NOT NULL,
   downloads INTEGER NOT NULL,
   downloaded_bytes INTEGER NOT NULL,
@@ -142,9 +143,8 @@ CREATE TABLE passages (
   PRIMARY KEY (signature, first)
 ) WITHOUT ROWID;
 
--- Elements that one site wrote and another read. Of a launch's reads of an element, and of the
--- host's between two points, only the first is recorded; a read of what was written since the last
--- point is not.
+-- Elements that one site wrote and another read. Within a launch, and on the host between two
+-- points, a read of an element is recorded only if it is the first access to it.
 CREATE TABLE flows (
   id INTEGER PRIMARY KEY,
   array INTEGER NOT NULL REFERENCES arrays,
@@ -216,7 +216,7 @@ CREATE VIEW transfers AS
 SELECT place, sites.kind AS point, uses.kind AS clause, uses.name, uses.array, uses.executions,
        uploads, uploaded_bytes, downloads, downloaded_bytes
 FROM uses JOIN sites ON sites.id = uses.point JOIN places ON places.site = uses.point
-WHERE uploads + downloads > 0;
+WHERE uploaded_bytes + downloaded_bytes > 0;
 
 CREATE VIEW reads AS
 SELECT arrays.name, flows.array, writer_side, writers.place AS written_at, reader_side,

@@ -131,8 +131,8 @@ struct step *shadow_find_step(struct shadow *shadow, int32_t tag, int64_t key);
 void step_count(struct step *step, int64_t next_offset);
 
 /* The step that the cell at `offset` takes. Its `bytes` are fewer at the end of an object. */
-static inline struct step *shadow_step(struct shadow *shadow, struct object *object,
-                                             int64_t offset, int64_t bytes, int64_t key) {
+static inline struct step *shadow_step(struct shadow *shadow, struct object *object, int64_t offset,
+                                       int64_t bytes, int64_t key) {
   int32_t *tag = &object->tags[offset >> object->shift];
   struct step *step = cohorts_mark(&shadow->cohorts, *tag)->steps;
   if (__builtin_expect(!step || step->key != key, false))

@@ -34,11 +34,12 @@ void uses_disown(struct range host) {
 static struct array *new_array(const struct mention *mention, const struct object *object) {
   static int64_t count;
   struct array array = {.next = mention->point->arrays,
+                        .name = mention->name ? duplicate_text(mention->name) : NULL,
                         .storage = object->storage,
                         .site = object->site,
                         .id = ++count,
                         .clause = mention->clause,
-                        .element_bytes = 1};
+                        .element_bytes = larger(1, mention->element_bytes)};
   if (!object->site)
     array.doubt = object->storage == device ? "it is device memory from acc_malloc"
                                             : "it was not allocated by instrumented code";
@@ -83,10 +84,8 @@ static struct usage *find_use(const struct mention *mention, struct array *array
                       .name = mention->name ? duplicate_text(mention->name) : NULL,
                       .element_bytes = mention->element_bytes,
                       .dimension_count = smaller(mention->dimension_count, ACC_MAX_DIMENSIONS)};
-  if (!array->name && use.name) {
-    array->name = use.name;
+  if (array->element_bytes == 1 && !array->name)
     array->element_bytes = larger(1, use.element_bytes);
-  }
   return *link = duplicate(&use, sizeof use);
 }
 

@@ -34,7 +34,7 @@ static void check(struct byteset *set, struct boxes *boxes) {
   static bool listed[SPACE], painted[SPACE];
   memset(listed, false, SPACE);
   memset(painted, false, SPACE);
-  FOR_EACH_RUN(run, set) {
+  FOR_EACH_RUN (run, set) {
     assert_true(run.end <= SPACE && (!run.start || !flags[run.start - 1]));
     memset(listed + run.start, true, range_bytes(run));
   }

@@ -64,8 +64,14 @@ static bool has_token(const struct byte *byte, int first, int end, int32_t token
 static void model_read(int object, int offset, int32_t site, enum side side) {
   const struct byte *byte = &trial.bytes[object][offset];
   int32_t *token =
-      add_reading(&expected, (struct reading){object, offset, byte->origin, byte->writer, side, site,
-                                              !byte->holds[side] && byte->origin != NOBODY, {0}})
+      add_reading(&expected, (struct reading){object,
+                                              offset,
+                                              byte->origin,
+                                              byte->writer,
+                                              side,
+                                              site,
+                                              !byte->holds[side] && byte->origin != NOBODY,
+                                              {0}})
           ->tokens;
   for (int i = 0; i < byte->history_count; i++)
     if (!has_token(byte, 0, i, byte->history[i]) ||
@@ -147,8 +153,8 @@ static void access_on_host(int object) {
 
 static void model_contend(struct byte *byte, int way, uint32_t iteration, bool is_reported) {
   uint32_t own = 1u << iteration;
-  byte->is_in_conflict |= ((way & CHANGES) && (byte->touchers & ~own)) ||
-                          ((way & READS) && (byte->changers & ~own));
+  byte->is_in_conflict |=
+      ((way & CHANGES) && (byte->touchers & ~own)) || ((way & READS) && (byte->changers & ~own));
   byte->was_reported |= is_reported;
   byte->touchers |= own;
   byte->changers |= way & CHANGES ? own : 0;
@@ -231,11 +237,16 @@ static void move(void) {
 
 static void collect(int object, const struct flow *flow) {
   const struct story *story = &flow->story;
-  FOR_EACH_RUN(run, &flow->elements)
+  FOR_EACH_RUN (run, &flow->elements)
     for (int32_t offset = (int32_t)run.start; offset < run.end; offset++) {
-      struct reading *reading =
-          add_reading(&recorded, (struct reading){object, offset, story->origin, story->writer,
-                                                  flow->side, flow->reader, flow->is_stale, {0}});
+      struct reading *reading = add_reading(&recorded, (struct reading){object,
+                                                                        offset,
+                                                                        story->origin,
+                                                                        story->writer,
+                                                                        flow->side,
+                                                                        flow->reader,
+                                                                        flow->is_stale,
+                                                                        {0}});
       for (int64_t i = 0; i < story->signature->length; i++)
         reading->tokens[i] = story->signature->tokens[i];
     }
