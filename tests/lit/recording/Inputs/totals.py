@@ -8,6 +8,6 @@ stats = json.loads(Path(sys.argv[2]).read_text())
 counted = tuple(stats[what][way] for what in ("bytes", "transfers")
                 for way in ("to_device", "from_device"))
 recorded = sqlite3.connect(sys.argv[1]).execute(
-    "SELECT sum(uploaded_bytes), sum(downloaded_bytes), sum(uploads), sum(downloads) FROM transfers"
-).fetchone()
+    "SELECT total(uploaded_bytes), total(downloaded_bytes), total(uploads), total(downloads) "
+    "FROM transfers").fetchone()
 assert recorded == counted, f"recorded {recorded}, but the statistics have {counted}"
