@@ -7,7 +7,6 @@
 #include "invocation.h"
 #include "link/launcher.h"
 #include "objects.h"
-#include "support/memory.h"
 
 #include <errno.h>
 #include <math.h>
@@ -107,8 +106,10 @@ static void end_by_signal(int number) {
 static void catch_signals(void) {
   static const int numbers[] = {SIGHUP, SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT, SIGBUS,
                                 SIGFPE, SIGSEGV, SIGPIPE, SIGALRM, SIGTERM, SIGXCPU};
-  sigaltstack(
-      &(stack_t){.ss_sp = allocate_raw(HANDLER_STACK_BYTES), .ss_size = HANDLER_STACK_BYTES}, NULL);
+  static char stack[HANDLER_STACK_BYTES];
+  stack_t old_stack;
+  if (sigaltstack(NULL, &old_stack) == 0 && (old_stack.ss_flags & SS_DISABLE))
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
   for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
     struct sigaction old, ours = {.sa_handler = end_by_signal, .sa_flags = SA_ONSTACK};
     sigfillset(&ours.sa_mask);

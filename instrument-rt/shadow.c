@@ -6,9 +6,12 @@
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 /* Renumbering visits every cell, so it waits until there is a mark for so many of them. */
 enum { SPARE_MARKS = 1024, CELLS_FOR_A_MARK = 256 };
+
+enum { CELLS_AT_ONCE = 32 };
 
 void shadow_start(struct shadow *shadow) {
   *shadow = (struct shadow){.spare_marks = SPARE_MARKS};
@@ -81,15 +84,19 @@ void shadow_add(struct shadow *shadow, struct object *object, enum side origin) 
 /* The bytes from `start` on, up to `end`, whose cells have the same tag. */
 static struct range same_tag(const struct object *object, int64_t start, int64_t end) {
   int64_t cell = start >> object->shift, last = (end - 1) >> object->shift;
-  for (int32_t tag = object->tags[cell]; cell < last && object->tags[cell + 1] == tag;)
+  const int32_t *tags = object->tags;
+  while (last - cell >= CELLS_AT_ONCE &&
+         !memcmp(tags + cell, tags + cell + 1, CELLS_AT_ONCE * sizeof *tags))
+    cell += CELLS_AT_ONCE;
+  while (cell < last && tags[cell + 1] == tags[cell])
     cell++;
   return (struct range){start, smaller(end, (cell + 1) << object->shift)};
 }
 
 static void set_tags(struct object *object, struct range range, int32_t tag) {
-  int32_t *cell = object->tags + (range.start >> object->shift);
-  for (const int32_t *last = object->tags + ((range.end - 1) >> object->shift); cell <= last;)
-    *cell++ = tag;
+  int64_t first = range.start >> object->shift, last = (range.end - 1) >> object->shift;
+  static_assert(sizeof(wchar_t) == sizeof tag, "wmemset can fill tags");
+  wmemset((wchar_t *)object->tags + first, tag, last - first + 1);
 }
 
 static void forget_tags(struct shadow *shadow, struct object *object) {

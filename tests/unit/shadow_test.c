@@ -125,7 +125,8 @@ static void pass(void) {
 static struct range some_range(int object) {
   int64_t unit = 8 >> pick(&trial.seed, 0, object + !!object);
   int64_t start = pick(&trial.seed, 0, (BYTES - 1) / unit) * unit;
-  return (struct range){start, smaller(BYTES, start + unit * pick(&trial.seed, 1, 4))};
+  int64_t most = pick(&trial.seed, 0, 7) ? 4 : BYTES;
+  return (struct range){start, smaller(BYTES, start + unit * pick(&trial.seed, 1, most))};
 }
 
 static void affect(int object, enum effect effect) {
