@@ -44,7 +44,7 @@ static int64_t file_of(struct inserter *inserter, struct files *files, const str
       site->unit && site->unit->launch ? site->unit->launch->unit : site->unit;
   int64_t id = 0;
   for (size_t i = 0; i < files->count; i++)
-    if ((!id || files->items[i].unit == unit) && strcmp(files->items[i].name, site->file) == 0)
+    if ((!id || files->items[i].unit == unit) && is_same_file(files->items[i].name, site->file))
       id = files->items[i].id;
   if (id)
     return id;

@@ -22,6 +22,22 @@ int64_t fact_number(const json_t *facts, const char *key) {
   return json_integer_value(json_object_get(facts, key));
 }
 
+static const char *next_ascii(const char *text) {
+  while (*text & 0x80)
+    text++;
+  return text;
+}
+
+bool is_same_file(const char *known, const char *name) {
+  if (!strstr(known, "\uFFFD"))
+    return strcmp(known, name) == 0;
+  while (*(known = next_ascii(known)) == *(name = next_ascii(name)) && *known) {
+    known++;
+    name++;
+  }
+  return *known == *name;
+}
+
 static const json_t *listed(const struct unit *unit, const char *list, size_t index) {
   return json_array_get(json_object_get(unit->facts, list), index);
 }
@@ -126,13 +142,13 @@ struct unit *unit_of(struct acc_unit *own) {
 static bool holds(const struct statement *statement, const struct acc_site *place) {
   const struct site *start = statement->points;
   return !place->line || (strcmp(fact_text(start->facts, "kind"), "directive") == 0 &&
-                          strcmp(start->file, place->file) == 0 && start->line <= place->line &&
+                          is_same_file(start->file, place->file) && start->line <= place->line &&
                           place->line <= fact_number(start->facts, "end_line"));
 }
 
 static struct site *find_point(struct site *site, const struct acc_site *place, const char *kind) {
   while (site && !(strcmp(site->kind, kind) == 0 &&
-                   (place->line ? site->line == place->line && strcmp(site->file, place->file) == 0
+                   (place->line ? site->line == place->line && is_same_file(site->file, place->file)
                                 : site->routine == place->file)))
     site = site->next;
   return site;

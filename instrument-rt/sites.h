@@ -75,6 +75,9 @@ struct site *site_at(int32_t id);
 /* Widens *values, which is made if it is null, to hold the statement's latest integers. */
 void statement_bind(const struct statement *statement, struct extremes **values);
 
+/* A name from the facts has replacement characters where the file's is not UTF-8. */
+bool is_same_file(const char *known, const char *name);
+
 const char *fact_text(const json_t *facts, const char *key); /* or null */
 int64_t fact_number(const json_t *facts, const char *key);   /* or 0 */
 
