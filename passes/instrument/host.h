@@ -41,6 +41,9 @@ private:
 // Where code goes that is to run once the call has returned.
 llvm::Instruction *afterCall(llvm::CallBase *call);
 
+// `statementNumbers` is as instrument.h describes.
+void lowerPoints(Host &host, llvm::Function &function, const llvm::json::Array &statementNumbers);
+
 // These collect their sites from `code`, which is a function's instructions before any was hooked.
 void hookStack(Host &host, llvm::ArrayRef<llvm::Instruction *> code);
 void hookCalls(Host &host, llvm::ArrayRef<llvm::Instruction *> code);

@@ -48,43 +48,6 @@ FrontendFacts takeFacts(Module &module) {
   return taken;
 }
 
-// The program itself does not read what a point is given.
-void hideReads(Value *value) {
-  auto *instruction = dyn_cast<Instruction>(value);
-  if (!instruction || instruction->hasMetadata(LLVMContext::MD_nosanitize))
-    return;
-  // An operand from elsewhere is the size of a variable-length array, which the program did read.
-  instruction->setMetadata(LLVMContext::MD_nosanitize, MDNode::get(value->getContext(), {}));
-  if (!isa<BinaryOperator, AllocaInst>(instruction))
-    for_each(instruction->operands(), hideReads);
-}
-
-// Points share one record, so that a function's frame does not grow with its statements.
-void lowerPoints(Host &host, Function &function, const json::Array &statementNumbers) {
-  SmallVector<CallInst *> points;
-  unsigned mostWords = 0;
-  for (Instruction &instruction : instructions(function))
-    if (isCallTo(&instruction, marker::point)) {
-      points.push_back(cast<CallInst>(&instruction));
-      mostWords = std::max(mostWords, points.back()->arg_size());
-    }
-  if (points.empty())
-    return;
-  IRBuilder<> b(&function.getEntryBlock().front());
-  Value *record = b.CreateAlloca(ArrayType::get(b.getInt64Ty(), mostWords));
-  for (CallInst *point : points) {
-    for_each(point->args(), hideReads);
-    if (std::optional<int64_t> number = statementNumbers[integerOperand(point, 0)].getAsInteger()) {
-      b.SetInsertPoint(point);
-      for (auto [n, value] : enumerate(drop_begin(point->args(), 2)))
-        b.CreateStore(value, fieldAt(b, record, n * sizeof(int64_t)));
-      callHook(b, "point",
-               {host.unit.address(), b.getInt64(*number), point->getArgOperand(1), record});
-    }
-    point->eraseFromParent();
-  }
-}
-
 void hookFunction(Host &host, Function &function) {
   SmallVector<Instruction *, 0> code(make_pointer_range(instructions(function)));
   IRBuilder<> b(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());

@@ -22,7 +22,7 @@ std::string spellExtents(const DICompositeType *array) {
 }
 
 // As a cast writes it, without qualifiers. `declarator` is what has been spelled round it so far.
-std::string spellType(const DIType *type, std::string declarator = "") {
+std::string spellType(const DIType *type, const std::string &declarator = "") {
   unsigned tag = type ? type->getTag() : dwarf::DW_TAG_base_type;
   if (tag == dwarf::DW_TAG_pointer_type)
     return spellType(cast<DIDerivedType>(type)->getBaseType(), "*" + declarator);

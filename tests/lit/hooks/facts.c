@@ -11,7 +11,7 @@
 // clang-format off
 #define N 8
 #define CELLS (N * N)
-#define SLOPPY N + 1
+#define SLOPPY N + 1 // NOLINT(bugprone-macro-parentheses)
 #define ALL(x) x[0:N]
 #define FETCH _Pragma("acc update self(table)")
 
@@ -44,7 +44,7 @@ void members(struct grid *g, int n) {
     fprintf(stderr, "%f", g->u[1]);
     exit(1);
   }
-  switch (n)
+  switch (n) // NOLINT(bugprone-switch-missing-default-case)
   case 1: elsewhere(g->u);
 }
 

@@ -36,7 +36,8 @@ def show_directive(source: bytes, directive: Facts) -> None:
 
 def show_statement(facts: Facts, sources: list[bytes], statement: Facts) -> None:
     source = sources[statement["file"]]
-    print(statement["kind"], quote(source, statement) + flags(statement, "braced", "jumps", "calls"))
+    print(statement["kind"],
+          quote(source, statement) + flags(statement, "braced", "jumps", "calls"))
     if "directive" in statement:
         show_directive(source, statement["directive"])
     if statement["scope"] is not None:
@@ -54,7 +55,8 @@ def show(facts: Facts) -> None:
     for site in sorted(facts["sites"], key=lambda site: (site["line"], site["column"])):
         print("kernel" if "kernel" in facts else "site", site["kind"],
               *(site[key] for key in ("name", "depth", "type", "callee")
-                if site.get(key) is not None), f"at {site['line']}{flags(site, 'fallback', 'fatal')}")
+                if site.get(key) is not None),
+              f"at {site['line']}{flags(site, 'fallback', 'fatal')}")
 
 
 for constant in re.findall(r'c"(\{\\22files\\22.*)\\00"', sys.stdin.read()):

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST = 64 };
@@ -31,7 +32,10 @@ static struct allocation *find(const char *address) {
 void acccluster_v1_unit(struct acc_unit *unit) { units[unit_count++] = unit; }
 
 void acccluster_v1_point(struct acc_unit *unit, int64_t statement, int64_t is_after,
-                         const int64_t *values) {}
+                         const int64_t *values) {
+  if (getenv("SHOW_POINTS"))
+    printf("%s %ld: %ld %ld\n", is_after ? "after" : "before", statement, values[0], values[1]);
+}
 
 void acccluster_v1_allocated(struct acc_probe *probe, const void *address, uint64_t bytes) {
   struct allocation *unused = allocations;
