@@ -17,6 +17,6 @@ struct scene {
 };
 
 /* Readies the kernel's probes. The scene stays valid while it runs. */
-void accesses_begin(const struct scene *scene, const struct acc_unit *unit);
+void accesses_begin(const struct scene *next, const struct acc_unit *unit);
 
 #endif

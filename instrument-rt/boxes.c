@@ -68,11 +68,11 @@ static void fold(struct folder *folder, struct box box) {
 
 /* The runs that start in one part of the hull become one box. */
 static void coarsen(const struct byteset *set, struct range hull, struct boxes *boxes) {
-  int64_t part_bytes = divide_up(range_bytes(hull), MOST_BOXES), latest_part = -1;
+  int64_t part_bytes = divide_up(range_bytes(hull), MOST_BOXES), latest_part = 0;
   boxes->count = 0;
   FOR_EACH_RUN (run, set) {
     int64_t part = (run.start - hull.start) / part_bytes;
-    if (part != latest_part)
+    if (!boxes->count || part != latest_part)
       boxes->items[boxes->count++] = (struct box){.start = run.start};
     boxes->items[boxes->count - 1].bytes = run.end - boxes->items[boxes->count - 1].start;
     latest_part = part;

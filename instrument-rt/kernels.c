@@ -8,6 +8,7 @@
 #include "support/reduce.h"
 #include "uses.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -150,6 +151,7 @@ static void note_quiet_reads(const struct unit *unit) {
 
 void kernels_run(uint64_t *reply) {
   const struct acc_kernel *kernel = scene.launch->kernel;
+  assert(reply || !kernel->reduction_count);
   uint64_t unused[ACC_RESULT_HEADER];
   header = memset(reply ? reply : unused, 0, sizeof unused);
   struct acc_run run = {.bounds = scene.launch->bounds,

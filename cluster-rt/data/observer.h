@@ -8,7 +8,7 @@
 #include "data/transfer.h"
 
 /* Before main, once the settings are read. */
-void observe_start(struct runtime *runtime);
+void observe_start(struct runtime *started);
 
 /* All that follows comes between these two. */
 void observe_enter(const struct acc_site *site);

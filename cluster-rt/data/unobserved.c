@@ -3,7 +3,7 @@
 
 #define IGNORED __attribute__((unused))
 
-void observe_start(IGNORED struct runtime *runtime) {}
+void observe_start(IGNORED struct runtime *started) {}
 void observe_enter(IGNORED const struct acc_site *site) {}
 void observe_leave(void) {}
 void observe_directive(IGNORED const struct acc_directive *directive, IGNORED enum deed deed) {}

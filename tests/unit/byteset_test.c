@@ -4,6 +4,7 @@
 #include "boxes.h"
 #include "support/integers.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { SPACE = 100000 };
@@ -18,7 +19,8 @@ static void add(struct byteset *set, int64_t start, int64_t bytes) {
 static void paint(struct box box, bool *painted) {
   if (!box.axis_count) {
     for (int64_t byte = box.start; byte < box.start + box.bytes; byte++) {
-      assert_true(byte < SPACE && !painted[byte]);
+      assert(0 <= byte && byte < SPACE);
+      assert_false(painted[byte]);
       painted[byte] = true;
     }
     return;

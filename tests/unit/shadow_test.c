@@ -5,6 +5,7 @@
 #include "shadow.h"
 #include "support/integers.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,12 +46,10 @@ static struct trial {
 } trial;
 static struct readings expected, recorded;
 
-#define FOR_EACH_BYTE(byte)                                                                        \
-  for (struct byte *byte = (struct byte *)trial.bytes; byte < (struct byte *)(&trial.bytes + 1);   \
-       (byte)++)
+static struct byte *byte_at(int number) { return &trial.bytes[number / BYTES][number % BYTES]; }
 
 static struct reading *add_reading(struct readings *readings, struct reading reading) {
-  assert_true(readings->count < MOST_READS);
+  assert(readings->count < MOST_READS);
   readings->items[readings->count] = reading;
   return &readings->items[readings->count++];
 }
@@ -99,7 +98,8 @@ static void model_access(int object, struct range range, int32_t site, int way) 
 }
 
 static void model_end_epoch(void) {
-  FOR_EACH_BYTE(byte) {
+  for (int i = 0; i < OBJECTS * BYTES; i++) {
+    struct byte *byte = byte_at(i);
     trial.has_wrong_conflict |= byte->is_in_conflict != byte->was_reported;
     byte->is_touched = byte->is_in_conflict = byte->was_reported = false;
     byte->touchers = byte->changers = 0;
@@ -115,7 +115,8 @@ static void pass(void) {
   else
     shadow_pass(&trial.shadow, point);
   model_end_epoch();
-  FOR_EACH_BYTE(byte) {
+  for (int i = 0; i < OBJECTS * BYTES; i++) {
+    struct byte *byte = byte_at(i);
     byte->history[byte->history_count++] = point * EFFECTS + byte->effects;
     byte->effects = 0;
   }

@@ -32,7 +32,7 @@ static void write_outside(int by) {
 int main(int argc, char **argv) {
   int sum = 0;
 #pragma acc enter data copyin(a)
-  for (int step = 0; step < atoi(argv[2]); step++) {
+  for (int step = 0; step < strtol(argv[2], NULL, 10); step++) {
 #pragma acc parallel loop present(a)
     for (int i = 0; i < N; i++)
       a[i] = step;
