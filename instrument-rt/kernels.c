@@ -111,11 +111,12 @@ static void start_parts(uint64_t *reply) {
   int64_t word = ACC_RESULT_HEADER + kernel->reduction_count;
   for (int64_t i = 0; i < kernel->array_count; i++) {
     int64_t flags = kernel->arrays[i].flags, bytes = scene.bound->sizes[i];
+    assert(reply || !(flags & REPLIED_FLAGS));
     if (flags & (ACC_SCRATCH | ACC_REDUCED))
       views[i].base = allocate_raw(bytes);
     if (flags & ACC_REDUCED)
       fill_with_identity(&kernel->arrays[i], views[i].base, bytes);
-    if (flags & ACC_PRINT_LOG) {
+    if (reply && (flags & ACC_PRINT_LOG)) {
       views[i].base = (char *)&reply[word];
       reply[word] = 0;
       reply[word + 1] = words_of(bytes) - LOG_HEADER_WORDS;
@@ -129,7 +130,7 @@ static void end_parts(uint64_t *reply) {
   int64_t word = ACC_RESULT_HEADER + kernel->reduction_count;
   for (int64_t i = 0; i < kernel->array_count; i++) {
     int64_t flags = kernel->arrays[i].flags, bytes = scene.bound->sizes[i];
-    if ((flags & ACC_REDUCED) && bytes)
+    if (reply && (flags & ACC_REDUCED))
       memcpy(&reply[word], views[i].base, bytes);
     if (flags & (ACC_SCRATCH | ACC_REDUCED))
       free(views[i].base);
@@ -160,11 +161,11 @@ void kernels_run(uint64_t *reply) {
                         .results = header + ACC_RESULT_HEADER};
   for (int64_t i = 0; i < kernel->reduction_count; i++)
     run.results[i] = reduce_identity(kernel->reductions[i].reducer, kernel->reductions[i].type);
-  start_parts(header);
+  start_parts(reply);
   accesses_begin(&scene, &native->unit);
   native->run(&run);
   note_quiet_reads(unit_of(&native->unit));
-  end_parts(header);
+  end_parts(reply);
   header = NULL;
 }
 
