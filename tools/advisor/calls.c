@@ -1,0 +1,155 @@
+/* Calls: a function of the program is followed, and any other may use all that it is given. */
+#include "text.h"
+#include "walker.h"
+
+#include <string.h>
+
+enum { MAX_KNOWN_ARGUMENTS = 4 };
+
+/* A letter for each argument: a pointer that is read or written, or a factor of the byte count. */
+static const struct {
+  const char *names, *arguments;
+} LIBRARY[] = {
+    {"memcpy memmove", "wrn"}, {"memset", "w-n"}, {"memcmp", "rrn"}, {"fwrite", "rnn-"},
+    {"fread", "mnn-"},         {"write", "-rn"},  {"read", "-mn"},
+};
+
+struct function *function_find(struct walker *walker, const char *name) {
+  struct function *found = NULL;
+  EACH (function, walker->functions)
+    if (text_is(function->name, name) && (!found || function->source == walker->source))
+      found = function;
+  return found;
+}
+
+static struct slot *pass(struct walker *walker, struct phrase parameter, struct phrase argument) {
+  struct slot *slot = variable_declare(walker, parameter.begin, parameter);
+  const struct formula *value = variable_value(walker, argument);
+  if (!value && token_is(argument.begin, "&")) {
+    value = variable_value(walker, (struct phrase){argument.begin + 1, argument.end});
+    struct symbol *structure = formula_as_symbol(value);
+    value = structure && structure->kind == SYMBOL_OTHER ? value : NULL;
+  }
+  symbols pointers = {0};
+  scan(walker, argument, &pointers);
+  int64_t constant;
+  if (slot)
+    variable_set(walker, slot, value, &pointers);
+  if (slot && slot->kind == SYMBOL_NUMBER && formula_is_constant(value, &constant))
+    slot->value = value;
+  return slot;
+}
+
+void function_follow(struct walker *walker, struct function *function, struct phrase arguments,
+                     symbols *pointers) {
+  LIST(struct slot *) slots = {0};
+  struct phrase parameters = function->parameters, parameter, argument;
+  while (phrase_next(&parameters, &parameter)) {
+    if (!phrase_next(&arguments, &argument))
+      argument = (struct phrase){arguments.end, arguments.end};
+    struct slot *slot = pass(walker, parameter, argument);
+    if (slot)
+      PUSH(slots, slot);
+  }
+  struct walker caller = *walker;
+  walker->first_local = walker->locals.count;
+  EACH (slot, slots)
+    PUSH(walker->locals, *slot);
+  walker->source = function->source;
+  walker->returned = pointers;
+  function->active = frame_open(walker, FRAME_CALL, function->body.begin);
+  follow_block(walker, function->body);
+  bool is_cut = function->active->is_cut;
+  function->active = NULL;
+  walker->frame = caller.frame;
+  walker->locals.count = walker->first_local;
+  if (is_cut)
+    variables_forget(walker, function->body);
+  walker->first_local = caller.first_local;
+  walker->source = caller.source;
+  walker->returned = caller.returned;
+}
+
+/* How many elements `size` is, if it is a product with one sizeof. */
+static const struct formula *element_count(struct walker *walker, struct phrase size,
+                                           int *sizeofs) {
+  const struct token *measure = phrase_find(size, "sizeof");
+  if (measure == size.end)
+    return variable_value(walker, size);
+  ++*sizeofs;
+  const struct token *after = measure + 1 + token_is(measure + 1, "*");
+  /* The size of a whole array, or of a row, is not that of an element. */
+  const struct token *name = after + token_is(after, "(");
+  bool has_star = token_is(name, "*") || after > measure + 1;
+  name += token_is(name, "*");
+  if (variable_find(walker, name->text)->rank > (has_star || token_is(name + 1, "[")))
+    return NULL;
+  for (after = token_skip(after); after < size.end && token_is(after, "[");)
+    after = token_skip(after);
+  if (phrase_find(size, "+ - / %") < size.end || (after < size.end && !token_is(after, "*")))
+    return NULL;
+  const struct formula *one = formula_constant(1);
+  return formula_multiply(
+      measure > size.begin ? variable_value(walker, (struct phrase){size.begin, measure - 1}) : one,
+      after < size.end ? variable_value(walker, (struct phrase){after + 1, size.end}) : one);
+}
+
+static const struct formula *elements_passed(struct walker *walker, const char *roles,
+                                             struct phrase arguments) {
+  const struct formula *count = formula_constant(1);
+  int sizeofs = 0;
+  for (struct phrase argument; *roles && phrase_next(&arguments, &argument); roles++)
+    if (*roles == 'n')
+      count = formula_multiply(count, element_count(walker, argument, &sizeofs));
+  return sizeofs == 1 ? count : NULL;
+}
+
+static const char *library_roles(const struct token *name) {
+  for (size_t i = 0; i < sizeof LIBRARY / sizeof *LIBRARY; i++)
+    if (token_is(name, LIBRARY[i].names))
+      return LIBRARY[i].arguments;
+  return "";
+}
+
+static void lend(struct walker *walker, const struct token *name, struct phrase argument, char role,
+                 const struct formula *count, symbols *result) {
+  const struct formula *offset;
+  struct symbol *base = pointer_base(variable_value(walker, argument), &offset);
+  symbols pointers = {0};
+  scan(walker, argument, &pointers);
+  bool only_reads = role == 'r' || token_is(name, "printf fprintf puts fputs strlen strcmp");
+  EACH (pointer, pointers) {
+    struct access access = {
+        .base = *pointer, .reads = !role || role == 'r', .writes = !only_reads, .is_certain = role == 'w'};
+    if (*pointer == base && role)
+      access.section = section_at(offset, count);
+    if (token_is(name, "free realloc"))
+      PUSH(walker->model->renewals, (struct renewal){position_next(walker), *pointer});
+    if (!strncmp(name->text, "acc_", 4))
+      symbol_class(*pointer)->doubt = text_format("it is passed to %s", name->text);
+    if (!token_is(name, "free assert") && role != '-' && role != 'n')
+      add_access(walker, argument.begin, access);
+    if ((*pointer)->kind == SYMBOL_POINTER && !token_is(name, "malloc calloc aligned_alloc"))
+      PUSH(*result, *pointer);
+  }
+}
+
+void scan_call(struct walker *walker, const struct token *name, symbols *pointers) {
+  struct phrase arguments = token_inside(name + 1), argument;
+  struct function *function = function_find(walker, name->text);
+  if (function && !function->active && walker->steps > 0) {
+    function_follow(walker, function, arguments, pointers);
+    variables_forget(walker, arguments);
+    return;
+  }
+  const char *roles = library_roles(name);
+  const struct formula *count = elements_passed(walker, roles, arguments);
+  size_t first = pointers->count;
+  for (; phrase_next(&arguments, &argument); roles += !!*roles)
+    lend(walker, name, argument, *roles, count, pointers);
+  if (function && function->active) {
+    function->active->is_recursive = true;
+    for (size_t i = first; i < pointers->count; i++)
+      symbol_class(pointers->items[i])->doubt = text_format("'%s' is recursive", name->text);
+  }
+}
