@@ -76,10 +76,12 @@ struct statement {
   LIST(struct clause *) clauses;
 };
 
-/* Just before or just after a statement. A directive acts after the one and before the other. */
+/* The last three are a directive's, and come between the first two. An update only enters. */
+enum stage { STAGE_BEFORE, STAGE_AFTER, STAGE_ENTER, STAGE_LAUNCH, STAGE_EXIT };
+
 struct point {
-  const struct statement *statement;
-  bool is_after;
+  const struct statement *statement; /* null for a routine of openacc.h */
+  enum stage stage;
 };
 
 /* A place where memory is accessed, allocated or passed on. */
@@ -97,6 +99,7 @@ struct program {
   LIST(struct source *) sources;
   LIST(struct statement *) statements;
   LIST(struct site *) sites;
+  LIST(struct unit *) units;
   LIST(struct recording *) recordings;
 };
 
@@ -116,7 +119,7 @@ const struct statement *program_construct(const struct program *program,
                                           const struct source *source, int64_t line);
 
 static inline bool same_point(struct point a, struct point b) {
-  return a.statement == b.statement && a.is_after == b.is_after;
+  return a.statement == b.statement && a.stage == b.stage;
 }
 
 #endif

@@ -19,7 +19,7 @@ struct subscript {
 
 /* What an item did to one array, or what a launch or a routine did with no clause. */
 struct use {
-  const struct statement *directive; /* null for a routine of openacc.h */
+  struct point point;
   const struct item *item;           /* null for an implicit copy or a kernel's argument */
   const char *kind, *name;
   int64_t level, element_bytes;
@@ -29,7 +29,6 @@ struct use {
   int64_t executions, creations, releases;
   int64_t copies[SIDES], bytes[SIDES]; /* by the side that they went to */
   struct ranges named, moved;
-  struct extremes ticks;
 };
 
 /* A point that a value passed, and what happened to its element there. */
@@ -47,7 +46,7 @@ struct flow {
   const struct site *writer; /* null for a value that the allocation came with */
   const struct site *reader;
   enum side from, to;
-  bool is_written, is_stale;
+  bool is_written, is_stale, is_coarse;
   const struct signature *signature;
   struct ranges elements;
 };
@@ -56,8 +55,6 @@ struct flow {
 struct touch {
   const struct site *site;
   bool writes;
-  struct extremes ticks;
-  struct ranges elements; /* those that were recorded, which for reads may not be all */
 };
 
 struct array {
@@ -79,21 +76,10 @@ struct binding {
   struct extremes value;
 };
 
-/* An array or a pointer in scope that led to `array`. */
-struct target {
-  const char *name;
-  const struct array *array;
-  int64_t offset;
-  bool varies; /* it did not always lead to that byte */
-  LIST(int64_t) strides;
-};
-
 struct visit {
   struct point point;
   int64_t executions;
-  struct extremes ticks;
   LIST(struct binding) bindings;
-  LIST(struct target) targets;
 };
 
 struct recording {
