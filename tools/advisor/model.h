@@ -85,4 +85,7 @@ struct model *model_build(const struct program *program);
 /* Splits a pointer into the symbol that it is based on, or null, and an offset in elements. */
 struct symbol *pointer_base(const struct formula *pointer, const struct formula **offset);
 
+/* Whether the code may assign to a variable or member of that name. */
+bool variable_changes(struct phrase code, const char *name);
+
 #endif

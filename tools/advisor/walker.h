@@ -59,7 +59,6 @@ void variable_set(struct walker *walker, struct slot *slot, const struct formula
 void variable_forget_member(struct walker *walker, const char *name);
 /* Gives a new, unknown value to each variable that the code may change. */
 void variables_forget(struct walker *walker, struct phrase code);
-bool variable_changes(struct phrase code, const char *name);
 bool is_declaration(struct phrase statement);
 /* `type` is the declaration's first token. The slot is not yet in scope. Null if there is no name. */
 struct slot *variable_declare(struct walker *walker, const struct token *type,

@@ -1,0 +1,53 @@
+/* Which elements an access in loops reaches, and which events can follow which. Questions about
+ * elements are settled by trying many made-up values of the program's variables, small and large,
+ * each chosen without regard to the others. So nothing depends on the sizes that were recorded. */
+#ifndef ACCCLUSTER_ADVISOR_SECTION_H
+#define ACCCLUSTER_ADVISOR_SECTION_H
+
+#include "model.h"
+#include "support/ranges.h"
+
+enum { TRIALS = 96 };
+
+/* A section, taken over the loops from `frame` out to `outer`, which is excluded and may be null. */
+struct sweep {
+  struct section section;
+  const struct frame *frame, *outer;
+};
+
+bool frame_holds(const struct frame *outer, const struct frame *inner);
+const struct frame *frame_common(const struct frame *a, const struct frame *b);
+/* The frame itself if it is a loop, or the nearest one round it, or null. */
+const struct frame *frame_loop(const struct frame *frame);
+/* Whether all in `frame` runs whenever `outer` does, but for loops that have no iterations. */
+bool frame_is_certain(const struct frame *frame, const struct frame *outer);
+/* Likewise, with no loop on the way. */
+bool frame_is_straight(const struct frame *frame, const struct frame *outer);
+
+bool may_precede(struct position a, struct position b);
+
+/* The innermost loop round `frame`, or `frame` itself, with which the section or its base varies. */
+const struct frame *sweep_level(struct sweep sweep, struct symbol *base);
+
+/* The smallest section with no index of those loops in it. Its rank is 0 if there is none. */
+struct section sweep_hull(struct sweep sweep);
+
+bool section_is_known(const struct section *section);
+bool section_equal(const struct section *a, const struct section *b);
+bool section_uses(const struct section *section, const struct symbol *symbol);
+/* Widens `a` to hold `b`, if their ends differ by constants and the gap is at most `gap`. */
+bool section_merge(struct section *a, const struct section *b, int64_t gap);
+
+enum verdict { SET_FOUND, SET_UNKNOWN, SET_TOO_LARGE };
+
+/* The elements at one trial: at least all that may be reached, or else only those that must be. */
+enum verdict sweep_set(struct sweep sweep, int trial, bool must, struct ranges *set);
+
+typedef LIST(struct sweep) sweeps;
+
+/* Whether, at every trial, all of `inner` that lies in each of `limits` is in some of `covers`. */
+bool sweep_is_covered(struct sweep inner, sweeps limits, sweeps covers);
+bool section_holds(struct section outer, struct section inner);
+bool sweeps_are_apart(struct sweep a, struct sweep b);
+
+#endif

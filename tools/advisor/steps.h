@@ -1,0 +1,27 @@
+/* The ways to improve a family's plan. Each returns whether it changed it. One that is `careful`
+ * makes only changes that --fix may apply; otherwise a change comes with the reason against it. */
+#ifndef ACCCLUSTER_ADVISOR_STEPS_H
+#define ACCCLUSTER_ADVISOR_STEPS_H
+
+#include "proof.h"
+
+/* Adds the transfers that stale reads lack, and reports those reads that it cannot serve. */
+void supply_missing(struct family *family, struct report *report);
+
+/* For an array that is in no family. */
+void report_stale_reads(struct report *report, const struct array *array);
+
+bool hoist_region(struct family *family, bool careful);
+bool batch_updates(struct family *family, bool careful);
+bool narrow_proved(struct family *family, bool careful);
+bool narrow_observed(struct family *family, bool careful);
+
+/* Adds an update of what an access reaches beside a statement that holds it, with the geometry of
+ * the entry `pattern`. Returns null if there can be none. */
+struct entry *update_beside(struct family *family, const struct access *access, size_t pattern,
+                            enum side to, bool is_after);
+
+/* Whether the access writes every element of what update_beside would name. */
+bool access_fills(const struct access *access);
+
+#endif

@@ -1,0 +1,73 @@
+/* Subarrays between their text and their formulas. */
+#include "family.h"
+#include "text.h"
+
+#include <string.h>
+
+struct section subarray_section(const struct subarray *subarray, const struct instance *instance) {
+  const meanings *scope = &instance->moment->scope;
+  struct section section = {.rank = subarray->rank};
+  for (int i = 0; i < section.rank; i++) {
+    const struct formula *first = formula_parse(subarray->lower[i], scope);
+    first = i ? first : formula_add(first, instance->offset);
+    section.extents[i] =
+        (struct extent){first, formula_add(first, formula_parse(subarray->length[i], scope))};
+  }
+  return section_is_known(&section) ? section : (struct section){0};
+}
+
+struct subarray subarray_of(struct section section, const struct instance *instance) {
+  const meanings *scope = &instance->moment->scope;
+  struct subarray subarray = {.rank = section.rank};
+  for (int i = 0; i < section.rank; i++) {
+    struct extent extent = section.extents[i];
+    subarray.lower[i] =
+        formula_text(i ? extent.first : formula_subtract(extent.first, instance->offset), scope);
+    subarray.length[i] = formula_text(formula_subtract(extent.end, extent.first), scope);
+    if (!subarray.lower[i] || !subarray.length[i])
+      return (struct subarray){0};
+  }
+  return subarray;
+}
+
+bool subarray_equal(const struct subarray *a, const struct subarray *b) {
+  for (int i = 0; i < a->rank; i++)
+    if (!text_is(a->lower[i], b->lower[i]) || !text_is(a->length[i], b->length[i]))
+      return false;
+  return a->rank == b->rank;
+}
+
+subarrays subarrays_of(struct subarray subarray) {
+  return (subarrays){duplicate(&subarray, sizeof subarray), 1, 1};
+}
+
+/* A loop may have a limit below its start, but a subarray may not have a negative length. */
+static const char *guarded_length(const char *length) {
+  const char *added = NULL, *taken = NULL, *start = length;
+  int depth = 0;
+  for (const char *at = length; at == length || at[-1]; at++) {
+    depth += (*at == '(') - (*at == ')');
+    if (*at && (depth || strncmp(at, " - ", 3) != 0))
+      continue;
+    const char *term = text_of(start, (size_t)(at - start));
+    taken = !added ? NULL : taken ? text_format("%s + %s", taken, term) : term;
+    added = added ? added : term;
+    start = at + 3;
+  }
+  return taken ? text_format("(%s > %s ? %s : 0)", added, taken, length) : length;
+}
+
+const char *subarray_text(const struct entry *entry, const struct subarray *subarray) {
+  const struct item *item = entry->item;
+  if (item && subarray_equal(subarray, &entry->whole))
+    return span_text(entry->statement->source, item->span);
+  const char *text = entry->name;
+  for (int i = 0; i < subarray->rank; i++) {
+    const char *hint = item && item->dimensions.count ? item->dimensions.items[i].hint : NULL;
+    bool is_given = text_is(subarray->length[i], entry->whole.length[i]);
+    text = text_format("%s[%s:%s%s]", text, subarray->lower[i],
+                       is_given ? subarray->length[i] : guarded_length(subarray->length[i]),
+                       hint ? text_format("{%s}", hint) : "");
+  }
+  return text;
+}
