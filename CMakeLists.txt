@@ -33,6 +33,7 @@ include_directories(include)
 
 add_subdirectory(cluster-rt)
 add_subdirectory(instrument-rt)
+add_subdirectory(tools/advisor)
 if(ACCCLUSTER_COMPILER)
   add_subdirectory(passes)
   add_subdirectory(tools/cc)
