@@ -9,6 +9,7 @@
 %stats     asserts on a statistics file: see helpers/stats.py
 %exits     asserts a command's exit status: see helpers/exits.py
 %paste_hints  adds the hints that remarks suggest to a program: see helpers/paste_hints.py
+%fixed     applies acc-advise --fix to a program and checks the result: see helpers/fixed.py
 
 LLVM's tools and acc-cc are on the PATH.
 """
@@ -55,7 +56,7 @@ config.environment.update(
     MPIEXEC=mpiexec,
     PYTHONDONTWRITEBYTECODE="1",
 )
-for name in ("ACC_DEVICE_TYPE", "ACC_DEVICE_NUM", "OCL_ICD_FILENAMES", "OCL_ICD_VENDORS"):
+for name in ("ACC_DEVICE_TYPE", "ACC_DEVICE_NUM", "OCL_ICD_FILENAMES", "OCL_ICD_VENDORS", "fixed"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
@@ -67,6 +68,6 @@ config.substitutions += [
     ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(root))),
 ]
-for name in ("same", "stats", "exits", "paste_hints"):
+for name in ("same", "stats", "exits", "paste_hints", "fixed"):
     helper = shlex.join([sys.executable, str(here / "helpers" / f"{name}.py")])
     config.substitutions.append((f"%{name}", helper))

@@ -9,7 +9,7 @@ add_executable(acc-advise
   family.c price.c proof.c subarray.c validate.c
   batch.c fit.c hoist.c missing.c narrow.c observe.c picture.c transfers.c
   patch.c rewrite.c
-  correctness.c hint.c hint_findings.c hints.c replay.c survey.c
+  correctness.c hint.c hint_findings.c hints.c legs.c replay.c survey.c
   drawing.c escape.c format.c format_json.c format_page.c format_sarif.c format_text.c wording.c)
 target_link_libraries(acc-advise PRIVATE acccluster-core PkgConfig::JANSSON SQLite::SQLite3)
 set(style ${CMAKE_CURRENT_SOURCE_DIR}/page.css)

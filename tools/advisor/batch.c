@@ -41,8 +41,9 @@ static bool commutes(const struct event *event, struct transfer transfer, struct
 
 static struct section batch_of(struct transfer transfer, events all) {
   const struct moment *loop = transfer.instance->moment->parent;
-  struct sweep pieces = {subarray_section(transfer.entry->parts[transfer.to].items, transfer.instance),
-                         transfer.instance->moment->before.frame, loop->before.frame};
+  struct sweep pieces = {
+      subarray_section(transfer.entry->parts[transfer.to].items, transfer.instance),
+      transfer.instance->moment->before.frame, loop->before.frame};
   if (pieces.frame != loop->body || !loop->body->counter || loop->body->is_cut ||
       !is_tiling(pieces) ||
       (transfer.instance->base->frame && frame_holds(loop->body, transfer.instance->base->frame)))
@@ -62,9 +63,11 @@ static struct subarray batch_for(const struct family *family, const struct entry
     const struct moment *loop = instance->moment->parent;
     struct subarray own = {0};
     if (loop && loop->body && loop->statement == entry->statement->parent)
-      own = subarray_of(batch_of((struct transfer){family, entry, instance, to}, all),
-                        &(struct instance){loop, instance->base, instance->offset});
-    first = instance == entry->instances.items || subarray_equal(&own, &first) ? own : (struct subarray){0};
+      own = section_subarray(batch_of((struct transfer){family, entry, instance, to}, all),
+                             &(struct instance){loop, instance->base, instance->offset});
+    first = instance == entry->instances.items || subarray_equal(&own, &first)
+                ? own
+                : (struct subarray){0};
   }
   free(all.items);
   return first;
@@ -72,11 +75,12 @@ static struct subarray batch_for(const struct family *family, const struct entry
 
 static bool batch(struct family *family, size_t index, enum side to, bool careful) {
   const struct entry single = family->entries.items[index];
-  struct subarray all = batch_for(family, &single, to);
+  struct subarray all = batch_for(family, &family->entries.items[index], to);
   if (!all.rank || !statement_variable(single.statement->parent, single.name))
     return false;
   plan before = plan_copy(family);
-  struct entry *entry = family_add(family, FORM_UPDATE, single.statement->parent, single.name, index);
+  struct entry *entry =
+      family_add(family, FORM_UPDATE, single.statement->parent, single.name, index);
   const char *objection = !entry || single.obstacle ? single.obstacle : entry->obstacle;
   if (!entry || (careful && objection)) {
     family->entries = before;
@@ -92,7 +96,8 @@ static bool batch(struct family *family, size_t index, enum side to, bool carefu
   advice->withheld = advice->withheld ? advice->withheld : objection;
   if (!advice->message) {
     advice->rule = "unbatched-updates";
-    advice->message = text_format("each piece of '%s' travels in a transfer of its own", single.name);
+    advice->message =
+        text_format("each piece of '%s' travels in a transfer of its own", single.name);
   }
   return family_accept(family, before, index, true);
 }

@@ -119,8 +119,10 @@ static void lend(struct walker *walker, const struct token *name, struct phrase 
   scan(walker, argument, &pointers);
   bool only_reads = role == 'r' || token_is(name, "printf fprintf puts fputs strlen strcmp");
   EACH (pointer, pointers) {
-    struct access access = {
-        .base = *pointer, .reads = !role || role == 'r', .writes = !only_reads, .is_certain = role == 'w'};
+    struct access access = {.base = *pointer,
+                            .reads = !role || role == 'r',
+                            .writes = !only_reads,
+                            .is_certain = role == 'w'};
     if (*pointer == base && role)
       access.section = section_at(offset, count);
     if (token_is(name, "free realloc"))

@@ -53,8 +53,8 @@ static const struct variable *read_variable(struct reader *reader, const json_t 
                               .is_global = flag(object, "global"),
                               .is_fixed = flag(object, "fixed")};
   const json_t *extent;
-  EACH_JSON(extent, object, "shape")
-  PUSH(variable.shape, json_string_value(extent));
+  EACH_JSON (extent, object, "shape")
+    PUSH(variable.shape, json_string_value(extent));
   return duplicate(&variable, sizeof variable);
 }
 
@@ -64,9 +64,9 @@ static struct item *read_item(struct reader *reader, const json_t *object) {
                       .span = read_span(reader, object),
                       .macro = flag(object, "macro"),
                       .index = json_is_integer(index) ? json_integer_value(index) : -1};
-  EACH_JSON(part, object, "shape")
-  PUSH(item.shape, json_string_value(part));
-  EACH_JSON(part, object, "dimensions") {
+  EACH_JSON (part, object, "shape")
+    PUSH(item.shape, json_string_value(part));
+  EACH_JSON (part, object, "dimensions") {
     const char *lower = optional_text(part, "lower"), *length = optional_text(part, "length");
     PUSH(item.dimensions,
          (struct dimension){read_span(reader, part), lower ? lower : "", length ? length : "",
@@ -82,11 +82,11 @@ static void read_directive(struct reader *reader, struct statement *statement,
   statement->pragma_macro = flag(object, "macro");
   statement->is_compute = flag(object, "compute");
   const json_t *entry, *item;
-  EACH_JSON(entry, object, "clauses") {
+  EACH_JSON (entry, object, "clauses") {
     struct clause *clause = allocate(1, sizeof *clause);
     *clause = (struct clause){text(reader, entry, "name"), read_span(reader, entry),
                               flag(entry, "macro"), .modified = flag(entry, "modified")};
-    EACH_JSON(item, entry, "items") {
+    EACH_JSON (item, entry, "items") {
       PUSH(clause->items, read_item(reader, item));
       LAST(clause->items)->clause = clause;
       LAST(clause->items)->directive = statement;
@@ -129,7 +129,7 @@ static struct statement *read_statement(struct reader *reader, const json_t *obj
     size_t index = index_of(reader, parent, reader->unit->statements.count);
     statement->parent = reader->failed ? NULL : reader->unit->statements.items[index];
   }
-  EACH_JSON(variable, object, "scope") {
+  EACH_JSON (variable, object, "scope") {
     size_t index = index_of(reader, variable, reader->variables.count);
     if (!reader->failed)
       PUSH(statement->scope, reader->variables.items[index]);
@@ -146,21 +146,21 @@ struct unit *facts_read(struct program *program, const char *facts) {
   const json_t *root = json_loads(facts, 0, NULL), *entry;
   struct reader reader = {program, allocate(1, sizeof *reader.unit), .failed = !root};
   reader.unit->facts = facts;
-  EACH_JSON(entry, root, "files") {
+  EACH_JSON (entry, root, "files") {
     PUSH(reader.sources, program_source(program, text(&reader, entry, "path")));
     reader.failed |= !LAST(reader.sources);
   }
-  EACH_JSON(entry, root, "variables")
-  PUSH(reader.variables, read_variable(&reader, entry));
+  EACH_JSON (entry, root, "variables")
+    PUSH(reader.variables, read_variable(&reader, entry));
   size_t earlier = program->statements.count;
-  EACH_JSON(entry, root, "statements") {
+  EACH_JSON (entry, root, "statements") {
     struct statement *statement = read_statement(&reader, entry);
     if (reader.failed)
       return NULL;
     PUSH(reader.unit->statements, keep_statement(&reader, statement, earlier));
   }
-  EACH_JSON(entry, root, "sites")
-  PUSH(reader.unit->sites, NULL);
+  EACH_JSON (entry, root, "sites")
+    PUSH(reader.unit->sites, NULL);
   PUSH(program->units, reader.unit);
   return reader.failed ? NULL : reader.unit;
 }

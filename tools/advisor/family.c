@@ -125,7 +125,11 @@ static enum form form_of(const struct item *item) {
 }
 
 static struct entry item_entry(const struct item *item) {
-  struct entry entry = {form_of(item), item->directive, item, item->name, .whole = item_subarray(item),
+  struct entry entry = {form_of(item),
+                        item->directive,
+                        item,
+                        item->name,
+                        .whole = item_subarray(item),
                         .obstacle = item_obstacle(item)};
   if (text_among(item->clause->name, "copy copyin device"))
     entry.parts[DEVICE] = subarrays_of(entry.whole);
@@ -149,7 +153,7 @@ static struct subarray reach(const struct model *model, const struct instance *i
     else if (!section_merge(&all, &own, INT64_MAX) && !section_holds(all, own))
       return (struct subarray){0};
   }
-  return subarray_of(all, instance);
+  return section_subarray(all, instance);
 }
 
 static void add_implicit(const struct model *model, plan *entries, const struct use *use) {
@@ -277,7 +281,8 @@ static void judge_entry(struct family *family, struct entry *entry) {
   if (text_is(directive->directive, "declare"))
     family->doubt = text_format("it is in the 'declare' at %s", place);
   if (maps && !directive->is_compute && (has_condition || !executions))
-    family->doubt = text_format("whether the directive at %s makes it present may differ in other runs", place);
+    family->doubt =
+        text_format("whether the directive at %s makes it present may differ in other runs", place);
 }
 
 static bool is_modelled(const struct family *family, const struct site *site) {
@@ -301,7 +306,8 @@ static void judge_array(struct family *family, const struct array *array) {
     EACH (entry, family->entries)
       is_known |= entry_has_use(entry, use);
     if (!is_known || !use->point.statement || !use->point.statement->directive)
-      family->doubt = text_format("a directive or routine that names it as '%s' could not be followed", use->name);
+      family->doubt = text_format(
+          "a directive or routine that names it as '%s' could not be followed", use->name);
   }
 }
 

@@ -86,7 +86,7 @@ const struct entry *enclosing_region(const struct family *family, const struct e
 
 struct section subarray_section(const struct subarray *subarray, const struct instance *instance);
 /* Its rank is 0 if the scope cannot name the section. */
-struct subarray subarray_of(struct section section, const struct instance *instance);
+struct subarray section_subarray(struct section section, const struct instance *instance);
 bool subarray_equal(const struct subarray *a, const struct subarray *b);
 subarrays subarrays_of(struct subarray subarray);
 const char *subarray_text(const struct entry *entry, const struct subarray *subarray);

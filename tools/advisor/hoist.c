@@ -28,8 +28,10 @@ static bool add_name(struct hoisting *hoisting, struct symbol *base) {
   bool is_swapped = base->frame && frame_holds(hoisting->loop->body, base->frame);
   const char *name = NULL;
   EACH (meaning, hoisting->loop->scope)
-    if (is_swapped ? base->frame == hoisting->loop->body && !base->owner && text_is(meaning->name, base->name)
-                   : formula_as_symbol(meaning->value) == base && (!name || text_is(meaning->name, base->name)))
+    if (is_swapped ? base->frame == hoisting->loop->body && !base->owner &&
+                         text_is(meaning->name, base->name)
+                   : formula_as_symbol(meaning->value) == base &&
+                         (!name || text_is(meaning->name, base->name)))
       name = meaning->name;
   hoisting->is_swapped |= is_swapped;
   EACH (known, hoisting->names)
@@ -45,7 +47,8 @@ static bool add_instance(struct hoisting *hoisting, const struct entry *entry,
   if (entry->is_new || entry->form == FORM_ENTER || entry->form == FORM_EXIT ||
       entry->form == FORM_UPDATE || entry->is_idle || statement_clause(statement, "if") ||
       (entry->item && entry->item->clause->modified) ||
-      enclosing_region(hoisting->family, entry, instance, true) || !add_name(hoisting, instance->base))
+      enclosing_region(hoisting->family, entry, instance, true) ||
+      !add_name(hoisting, instance->base))
     return false;
   const struct frame *frame = instance->moment->before.frame;
   struct section own = sweep_hull((struct sweep){subarray_section(&entry->whole, instance), frame,
@@ -70,10 +73,12 @@ static bool examine(struct hoisting *hoisting) {
   EACH (entry, hoisting->family->entries)
     EACH (instance, entry->instances)
       if (symbol_class(instance->base) == hoisting->class && instance->moment != hoisting->loop &&
-          moment_holds(hoisting->loop, instance->moment) && !add_instance(hoisting, entry, instance))
+          moment_holds(hoisting->loop, instance->moment) &&
+          !add_instance(hoisting, entry, instance))
         return false;
   EACH (renewal, hoisting->family->model->renewals)
-    if (symbol_class(renewal->pointer) == hoisting->class && is_inside(hoisting->loop, renewal->position))
+    if (symbol_class(renewal->pointer) == hoisting->class &&
+        is_inside(hoisting->loop, renewal->position))
       return false;
   return hoisting->names.count && (hoisting->is_swapped || hoisting->names.count == 1);
 }
@@ -87,7 +92,8 @@ static bool has_directives(const struct model *model, const struct moment *outer
 
 static bool add_update(struct hoisting *hoisting, const struct access *access, enum side to,
                        size_t owner) {
-  struct entry *update = update_beside(hoisting->family, access, hoisting->pattern, to, to == DEVICE);
+  struct entry *update =
+      update_beside(hoisting->family, access, hoisting->pattern, to, to == DEVICE);
   if (!update || update->instances.count > 1)
     return false;
   update->owner = owner;
@@ -105,10 +111,11 @@ static bool serve_host(struct hoisting *hoisting, size_t owner) {
     /* A construct that has not run is served by the new region. */
     if (access->construct && !statement_clause(access->construct->statement, "if"))
       continue;
-    is_served = is_served && !hoisting->is_swapped && !access->construct &&
-                !has_directives(hoisting->family->model, access->moment) &&
-                ((!access->reads && access_fills(access)) || add_update(hoisting, access, HOST, owner)) &&
-                (!access->writes || add_update(hoisting, access, DEVICE, owner));
+    is_served =
+        is_served && !hoisting->is_swapped && !access->construct &&
+        !has_directives(hoisting->family->model, access->moment) &&
+        ((!access->reads && access_fills(access)) || add_update(hoisting, access, HOST, owner)) &&
+        (!access->writes || add_update(hoisting, access, DEVICE, owner));
   }
   free(all.items);
   return is_served;
@@ -120,7 +127,7 @@ static bool add_region(struct hoisting *hoisting, const char *name, size_t owner
   if (!region)
     return false;
   struct instance own = {hoisting->loop, .offset = formula_constant(0)};
-  region->whole = subarray_of(hoisting->section, &own);
+  region->whole = section_subarray(hoisting->section, &own);
   const struct subarray *given = &hoisting->family->entries.items[hoisting->pattern].whole;
   struct section same = subarray_section(given, &own);
   region->whole = section_equal(&same, &hoisting->section) ? *given : region->whole;
@@ -155,10 +162,10 @@ static bool hoist(struct family *family, const struct moment *loop, struct symbo
   if (!examine(&hoisting))
     return false;
   const struct statement *statement = loop->statement;
-  const char *objection =
-      statement->jumps ? "a return, goto or label leads out of the loop or into it, which a data region does not allow"
-      : !hoisting.is_certain ? "the loop may not use the array in every run"
-                           : statement_obstacle(statement);
+  const char *objection = statement->jumps ? "a return, goto or label leads out of the loop or "
+                                             "into it, which a data region does not allow"
+                          : !hoisting.is_certain ? "the loop may not use the array in every run"
+                                                 : statement_obstacle(statement);
   if (careful && objection)
     return false;
   plan before = plan_copy(family);
@@ -170,10 +177,11 @@ static bool hoist(struct family *family, const struct moment *loop, struct symbo
     family->entries = before;
     return false;
   }
-  family->entries.items[owner].advice = (struct advice){
-      .rule = "copies-in-loop",
-      .message = text_format("'%s' is copied in every iteration of this loop", hoisting.names.items[0]),
-      .withheld = objection};
+  family->entries.items[owner].advice =
+      (struct advice){.rule = "copies-in-loop",
+                      .message = text_format("'%s' is copied in every iteration of this loop",
+                                             hoisting.names.items[0]),
+                      .withheld = objection};
   struct note note = {statement_place(family->entries.items[hoisting.pattern].statement),
                       "this directive will find it present"};
   PUSH(family->entries.items[owner].advice.notes, note);

@@ -27,15 +27,16 @@ static struct subarray range_for(const struct family *family, const struct acces
   struct section hull = sweep_hull(reach_of(access)), whole = {0};
   EACH (instance, pattern->instances)
     if (instance->base == access->base)
-      whole = sweep_hull((struct sweep){subarray_section(&pattern->whole, instance), instance->moment->before.frame,
-                     frame_common(instance->moment->before.frame, own->moment->before.frame)});
+      whole = sweep_hull((struct sweep){
+          subarray_section(&pattern->whole, instance), instance->moment->before.frame,
+          frame_common(instance->moment->before.frame, own->moment->before.frame)});
   struct event event = {.position = access->position, .section = access->section};
   bool is_within = hull.rank && hull.rank == whole.rank &&
                    (section_holds(whole, hull) ||
                     (!event_is_guarded(&event, own->moment->before.frame, &whole) &&
                      (access->construct || entry_names_all(family, pattern))));
-  struct subarray range = is_within ? subarray_of(hull, own) : (struct subarray){0};
-  return range.rank ? range : subarray_of(whole, own);
+  struct subarray range = is_within ? section_subarray(hull, own) : (struct subarray){0};
+  return range.rank ? range : section_subarray(whole, own);
 }
 
 struct entry *update_beside(struct family *family, const struct access *access, size_t pattern,
@@ -61,7 +62,8 @@ struct entry *update_beside(struct family *family, const struct access *access, 
       return NULL;
   EACH (known, family->entries)
     if (known->is_new && known->statement == moment->statement && known->is_after == is_after &&
-        text_is(known->name, name) && known->parts[to].count && subarray_equal(&known->whole, &range))
+        text_is(known->name, name) && known->parts[to].count &&
+        subarray_equal(&known->whole, &range))
       return known;
   struct entry *entry = family_add(family, FORM_UPDATE, moment->statement, name, pattern);
   if (entry) {
@@ -146,7 +148,8 @@ static void consider_entry(struct remedy *best, const struct family *family, siz
         trial = trial_of(family);
         const struct entry *update = update_beside(&trial, access, index, flow->to, is_after);
         struct section hull = sweep_hull(reach_of(access));
-        struct section named = update ? subarray_section(&update->whole, update->instances.items) : hull;
+        struct section named =
+            update ? subarray_section(&update->whole, update->instances.items) : hull;
         consider(best, family, trial, update, flow,
                  is_after && access_fills(access) && section_equal(&hull, &named));
       }
@@ -163,7 +166,8 @@ static struct advice describe(const struct array *array, const struct flow *flow
       .withheld = is_possible ? "the function that is called there may not read it" : NULL,
       .is_observed = true};
   if (flow->writer)
-    PUSH(advice.notes, (struct note){flow->writer->place, text_format("the %s wrote the value here", SIDE_NAMES[flow->from])});
+    PUSH(advice.notes, (struct note){flow->writer->place, text_format("the %s wrote the value here",
+                                                                      SIDE_NAMES[flow->from])});
   return advice;
 }
 
@@ -189,13 +193,15 @@ static void report_unserved(struct family *family, struct report *report, const 
     if (text_is(known->message, advice.message) && known->place.source == advice.place.source &&
         known->place.line == advice.place.line)
       return;
-  struct finding finding = {advice.rule, advice.withheld ? LEVEL_WARNING : LEVEL_ERROR, advice.place, advice.message,
-                            array->name, .withheld = "no single update would serve it"};
+  struct finding finding = {advice.rule,  advice.withheld ? LEVEL_WARNING : LEVEL_ERROR,
+                            advice.place, advice.message,
+                            array->name,  .withheld = "no single update would serve it"};
   EACH (note, advice.notes)
     PUSH(finding.notes, *note);
   PUSH(report->findings, finding);
   if (family)
-    family->doubt = text_format("the stale read at %s must be put right first", words_for_place(advice.place));
+    family->doubt =
+        text_format("the stale read at %s must be put right first", words_for_place(advice.place));
 }
 
 void report_stale_reads(struct report *report, const struct array *array) {

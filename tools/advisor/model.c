@@ -56,8 +56,9 @@ static const struct statement *statement_at(const struct walker *walker,
 }
 
 static bool has_body(const struct statement *directive) {
-  return directive && !text_among(directive->directive, "update wait init shutdown set declare "
-                                                        "routine cache") &&
+  return directive &&
+         !text_among(directive->directive, "update wait init shutdown set declare "
+                                           "routine cache") &&
          !text_is(directive->directive, "enter data") &&
          !text_is(directive->directive, "exit data");
 }
@@ -99,6 +100,11 @@ static void follow_simple(struct walker *walker, struct phrase statement) {
     symbols pointers = {0};
     scan(walker, initial, &pointers);
     variable_set(walker, slot, value, &pointers);
+    const struct formula *offset;
+    struct symbol *array = pointer_base(slot->value, &offset);
+    if (array && phrase_find((struct phrase){part.begin, sign}, "[") < sign &&
+        (token_is(initial.begin, "{") || initial.begin->text[0] == '"') && walker->frame)
+      add_access(walker, sign, (struct access){.base = array, .writes = true});
     /* A structure's initialiser does not say here which member gets which pointer. */
     if (token_is(initial.begin, "{") && slot->kind == SYMBOL_OTHER)
       EACH (pointer, pointers)
@@ -162,7 +168,8 @@ static void follow_loop(struct walker *walker, struct phrase whole, struct momen
   struct phrase none = {keyword, keyword}, head = token_inside(keyword + 1);
   struct phrase parts[4] = {none, head, none, {after_head(keyword), whole.end}};
   if (token_is(keyword, "do")) {
-    parts[3] = (struct phrase){keyword + 1, statement_end(walker, (struct phrase){keyword + 1, whole.end})};
+    parts[3] = (struct phrase){keyword + 1,
+                               statement_end(walker, (struct phrase){keyword + 1, whole.end})};
     parts[1] = none, parts[2] = token_inside(parts[3].end + 1);
   }
   for (int i = 0; i < 3 && token_is(keyword, "for"); head.begin = parts[i++].end + 1)
@@ -170,7 +177,9 @@ static void follow_loop(struct walker *walker, struct phrase whole, struct momen
   size_t locals = walker->locals.count;
   const struct token *sign = phrase_find(parts[0], "=");
   const struct formula *first =
-      sign < parts[0].end ? variable_value(walker, (struct phrase){sign + 1, phrase_find(parts[0], ",")}) : NULL;
+      sign < parts[0].end
+          ? variable_value(walker, (struct phrase){sign + 1, phrase_find(parts[0], ",")})
+          : NULL;
   follow_simple(walker, parts[0]);
   struct frame *breakable = walker->breakable;
   walker->breakable = frame_open(walker, FRAME_LOOP, keyword);
@@ -286,7 +295,8 @@ static void scan_clause(struct walker *walker, const struct clause *clause, size
     } else if (is_special && token->is_name && !token_is(token - 1, ". ->")) {
       const struct token *end = phrase_find((struct phrase){token, phrase.end}, "[ , ) :");
       const struct formula *offset;
-      struct symbol *base = pointer_base(variable_value(walker, (struct phrase){token, end}), &offset);
+      struct symbol *base =
+          pointer_base(variable_value(walker, (struct phrase){token, end}), &offset);
       if (base)
         symbol_class(base)->doubt = text_format("it is in a '%s' clause", clause->name);
     }
@@ -314,7 +324,8 @@ static struct moment *moment_open(struct walker *walker, const struct statement 
   *moment = (struct moment){statement, walker->moment, .before = position_next(walker)};
   EACH (variable, statement->scope) {
     const char *name = (*variable)->name;
-    PUSH(moment->scope, (struct meaning){name, variable_value(walker, source_phrase(walker, name))});
+    PUSH(moment->scope,
+         (struct meaning){name, variable_value(walker, source_phrase(walker, name))});
   }
   PUSH(walker->model->moments, moment);
   walker->moment = moment;

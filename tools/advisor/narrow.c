@@ -67,11 +67,12 @@ static bool has_subarray(subarrays list, const struct subarray *subarray) {
 /* Keeps the clause's own words for each dimension that is not narrowed. */
 static bool add_part(subarrays *parts, struct transfer transfer, struct section section,
                      const struct section *whole) {
-  struct subarray part = subarray_of(section, transfer.instance);
+  struct subarray part = section_subarray(section, transfer.instance);
   for (int i = 0; i < part.rank; i++)
     if (formula_equal(section.extents[i].first, whole->extents[i].first) &&
         formula_equal(section.extents[i].end, whole->extents[i].end))
-      part.lower[i] = transfer.entry->whole.lower[i], part.length[i] = transfer.entry->whole.length[i];
+      part.lower[i] = transfer.entry->whole.lower[i],
+      part.length[i] = transfer.entry->whole.length[i];
   if (!has_subarray(*parts, &part))
     PUSH(*parts, part);
   return part.rank;
@@ -115,7 +116,8 @@ static bool propose(const struct family *family, const struct entry *entry, even
     subarrays own = {0};
     if (entry->form != FORM_UPDATE && enclosing_region(family, entry, instance, true))
       continue;
-    if (!propose_for((struct transfer){family, entry, instance, proposal.to}, all, proposal, &own) ||
+    if (!propose_for((struct transfer){family, entry, instance, proposal.to}, all, proposal,
+                     &own) ||
         (!is_first && own.count != parts->count))
       return false;
     EACH (part, own)
@@ -187,16 +189,18 @@ bool narrow_proved(struct family *family, bool careful) {
       const struct entry *entry = &family->entries.items[i];
       struct cost cost = {0}, other = {0};
       if (entry->parts[to].count && entry->form <= FORM_UPDATE && !(careful && entry->obstacle) &&
-          entry_cost(family, entry, to, &cost) && entry_cost(family, entry, other_side(to), &other) &&
-          cost.bytes + other.bytes)
+          entry_cost(family, entry, to, &cost) &&
+          entry_cost(family, entry, other_side(to), &other) && cost.bytes + other.bytes)
         PUSH(candidates, (struct candidate){i, to, cost.bytes});
     }
   if (candidates.count)
     qsort(candidates.items, candidates.count, sizeof *candidates.items, compare_candidates);
   EACH (candidate, candidates) {
-    bool by_reads = narrow(family, candidate->index, (struct proposal){candidate->to, FOR_READS, false});
+    bool by_reads =
+        narrow(family, candidate->index, (struct proposal){candidate->to, FOR_READS, false});
     if (family->entries.items[candidate->index].parts[candidate->to].count)
-      by_reads |= narrow(family, candidate->index, (struct proposal){candidate->to, FOR_WRITES, false});
+      by_reads |=
+          narrow(family, candidate->index, (struct proposal){candidate->to, FOR_WRITES, false});
     if (by_reads)
       return true;
   }

@@ -25,7 +25,8 @@ static struct range indices_of(const struct ranges *set, const struct use *use, 
   for (size_t i = 0; i < set->count; i++) {
     int64_t first = set->items[i].start - use->base, last = set->items[i].end - 1 - use->base;
     struct range own = {first % period / stride, last % period / stride + 1};
-    hull = range_hull(hull, first / period == last / period ? own : (struct range){0, period / stride});
+    hull = range_hull(hull,
+                      first / period == last / period ? own : (struct range){0, period / stride});
   }
   return hull;
 }
@@ -37,12 +38,12 @@ static void observe(struct observation *observation, const struct entry *entry,
                                use->subscripts.count != (size_t)entry->whole.rank;
   for (int i = 0; !observation->is_irregular && i < entry->whole.rank; i++) {
     const struct subscript *subscript = &use->subscripts.items[i];
-    if ((observation->is_irregular = subscript->stride.least <= 0 ||
-                                     subscript->lower.least != subscript->lower.most))
+    if ((observation->is_irregular =
+             subscript->stride.least <= 0 || subscript->lower.least != subscript->lower.most))
       return;
     struct range hull = indices_of(needed, use, (size_t)i);
-    observation->is_narrower[i] |= range_bytes(hull) * 4 <= subscript->length.least * 3 &&
-                                   (!i || entry->form == FORM_UPDATE);
+    observation->is_narrower[i] |=
+        range_bytes(hull) * 4 <= subscript->length.least * 3 && (!i || entry->form == FORM_UPDATE);
     const struct visit *visit = entry_visit(entry, array);
     PUSH(observation->lower[i], (struct sample){visit, array, hull.start});
     PUSH(observation->length[i], (struct sample){visit, array, range_bytes(hull)});
@@ -105,15 +106,20 @@ static struct objection object_to(struct transfer transfer, const struct event *
   const char *place = words_for_place(event->place);
   const struct access *access = event->access;
   if (access && !has_run(transfer.family->model->program, event->place))
-    return (struct objection){4, text_format("the code at %s did not run in any recording, and may need more", place)};
+    return (struct objection){
+        4, text_format("the code at %s did not run in any recording, and may need more", place)};
   if (access && access->is_indexed)
     return (struct objection){3, text_format("which elements %s uses depends on the data", place)};
-  const struct frame *common = frame_common(event->position.frame, transfer.instance->moment->before.frame);
+  const struct frame *common =
+      frame_common(event->position.frame, transfer.instance->moment->before.frame);
   if (!frame_is_certain(event->position.frame, common))
-    return (struct objection){2, text_format("the access at %s has a condition, which may go otherwise in another run", place)};
+    return (struct objection){
+        2, text_format("the access at %s has a condition, which may go otherwise in another run",
+                       place)};
   if (!access || !access->moment || !length || transfer_share(transfer, event, FOR_READS).rank ||
       !suggests(access->moment->statement, length))
-    return (struct objection){1, text_format("with other sizes or on other paths, %s may need more", place)};
+    return (struct objection){
+        1, text_format("with other sizes or on other paths, %s may need more", place)};
   return (struct objection){0};
 }
 
@@ -175,7 +181,8 @@ static bool narrow(struct family *family, size_t index, enum side to, bool caref
         entry_names_all(family, entry))
       length = part.length[0];
   }
-  const char *objection = entry->obstacle ? entry->obstacle : strongest_objection(family, entry, to, length);
+  const char *objection =
+      entry->obstacle ? entry->obstacle : strongest_objection(family, entry, to, length);
   objection = objection ? objection : rival;
   if (careful && objection)
     return false;

@@ -102,7 +102,8 @@ static void print_context(struct hunk_writer *hunk, size_t begin, size_t end) {
 
 /* The whole lines that an edit touches. One that only adds or removes lines touches no other. */
 static struct span lines_of(const struct edit *edit) {
-  struct place first = place_at(edit->source, edit->begin), last = place_at(edit->source, edit->end);
+  struct place first = place_at(edit->source, edit->begin),
+               last = place_at(edit->source, edit->end);
   size_t length = strlen(edit->text);
   bool is_whole = last.column == 1 && (length ? edit->text[length - 1] == '\n' : first.column == 1);
   return (struct span){line_offset(edit->source, first.line - 1),

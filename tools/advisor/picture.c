@@ -18,7 +18,8 @@ static void find_extents(struct picture *picture, const struct array *array) {
 }
 
 static struct picture picture_of(const struct array *array) {
-  struct picture picture = {array->name, .bytes = array->bytes, .element_bytes = array->element_bytes};
+  struct picture picture = {array->name, .bytes = array->bytes,
+                            .element_bytes = array->element_bytes};
   find_extents(&picture, array);
   EACH (use, array->uses) {
     if (!picture.place.source && use->point.statement)

@@ -55,7 +55,8 @@ static bool find_strides(const struct family *family, const struct entry *entry,
   const struct entry *pattern = &family->entries.items[entry->pattern];
   if (!use || use->base_varies || use->level || pattern->whole.rank != rank)
     return false;
-  int64_t stride = use->element_bytes, length, count = element_count(pattern, &pattern->whole, array);
+  int64_t stride = use->element_bytes, length,
+          count = element_count(pattern, &pattern->whole, array);
   if (!use->subscripts.count && count > 0)
     stride = ranges_bytes(&use->named) / count;
   for (int i = rank; i--;) {
@@ -77,7 +78,8 @@ bool subarray_bytes(const struct family *family, const struct entry *entry,
   int64_t strides[MAX_RANK], lower, length;
   if (!find_strides(family, entry, array, subarray->rank, strides))
     return false;
-  struct box box = {entry_geometry(family, entry, array)->base, .bytes = strides[subarray->rank - 1]};
+  struct box box = {entry_geometry(family, entry, array)->base,
+                    .bytes = strides[subarray->rank - 1]};
   for (int i = 0; i < subarray->rank; i++) {
     if (!recorded_value(entry, array, subarray->lower[i], &lower) ||
         !recorded_value(entry, array, subarray->length[i], &length) || strides[i] <= 0 ||
@@ -136,7 +138,8 @@ static int64_t outside_regions(const struct family *family, const struct entry *
 
 static bool parts_cost(const struct family *family, const struct entry *entry, enum side to,
                        const struct array *array, int64_t runs, struct cost *cost) {
-  *cost = (struct cost){0, runs * (int64_t)entry->parts[to].count, entry->parts[to].count ? runs : 0};
+  *cost =
+      (struct cost){0, runs * (int64_t)entry->parts[to].count, entry->parts[to].count ? runs : 0};
   EACH (part, entry->parts[to]) {
     int64_t count = element_count(entry, part, array), strides[MAX_RANK];
     if (count < 0)
@@ -153,7 +156,9 @@ static bool use_cost(const struct family *family, const struct entry *entry, enu
   *cost = (struct cost){use->bytes[to], copies, smaller(copies, use->executions)};
   if (!entry->is_changed[to])
     return true;
-  int64_t runs = entry->form == FORM_UPDATE ? use->executions : to == HOST ? use->releases : use->creations;
+  int64_t runs = entry->form == FORM_UPDATE ? use->executions
+                 : to == HOST               ? use->releases
+                                            : use->creations;
   if (!parts_cost(family, entry, to, array, larger(runs, cost->waits), cost) ||
       (use->level && cost->bytes))
     return false;

@@ -26,9 +26,14 @@ static bool may_use_host(const struct family *family, const struct access *acces
 
 static void add_access_events(events *all, const struct family *family,
                               const struct access *access) {
-  struct event event = {access->position, access->place,  access->base,
-                        access->section,  access->construct ? DEVICE : HOST,
-                        access->reads,    access->writes, access->is_certain,
+  struct event event = {access->position,
+                        access->place,
+                        access->base,
+                        access->section,
+                        access->construct ? DEVICE : HOST,
+                        access->reads,
+                        access->writes,
+                        access->is_certain,
                         .access = access};
   if (event.side == DEVICE && may_use_host(family, access)) {
     event.is_certain = false;
@@ -55,7 +60,8 @@ static void add_owner_events(events *all, const struct family *family,
 
 static void add_entry_events(events *all, const struct entry *entry,
                              const struct instance *instance) {
-  struct event event = {.place = statement_place(entry->statement), .base = instance->base, .entry = entry};
+  struct event event = {
+      .place = statement_place(entry->statement), .base = instance->base, .entry = entry};
   /* Fresh device memory lacks every value, as if the host had just written them all. */
   if (entry->form == FORM_REGION || entry->form == FORM_ENTER) {
     event.position = entry_position(entry, instance, DEVICE);
@@ -136,8 +142,9 @@ static const struct frame *past_time_loops(const struct event *write, const stru
 static bool as_barrier(const struct inquiry *inquiry, const struct event *candidate,
                        const struct event *subject, struct barrier *barrier) {
   struct transfer transfer = inquiry->transfer;
-  bool supplies = candidate->entry ? candidate->side != transfer.to && candidate->entry != transfer.entry
-                                   : candidate->side == transfer.to && inquiry->reason == FOR_READS;
+  bool supplies = candidate->entry
+                      ? candidate->side != transfer.to && candidate->entry != transfer.entry
+                      : candidate->side == transfer.to && inquiry->reason == FOR_READS;
   if (!supplies || !candidate->is_certain || candidate->base != transfer.instance->base ||
       candidate->section.rank != inquiry->rank)
     return false;
@@ -149,7 +156,8 @@ static bool as_barrier(const struct inquiry *inquiry, const struct event *candid
   if (!(leads(own, last) || trails(own, first)) || !lies_between(own, first, last))
     return false;
   struct position anchor = is_tied ? subject->position : inquiry->position;
-  barrier->sweep = (struct sweep){candidate->section, own.frame, frame_common(own.frame, anchor.frame)};
+  barrier->sweep =
+      (struct sweep){candidate->section, own.frame, frame_common(own.frame, anchor.frame)};
   barrier->level = sweep_level(barrier->sweep, candidate->base);
   if (subject->entry && subject->side == DEVICE && transfer.entry->form != FORM_UPDATE)
     barrier->sweep.outer = past_time_loops(candidate, barrier->sweep.outer);
@@ -234,7 +242,8 @@ events transfer_dependents(struct transfer transfer, events all, enum reason rea
                                        : event->writes && event->side != transfer.to &&
                                              may_precede(event->position, inquiry.position);
     if (is_confined && reason == FOR_READS)
-      matters &= inquiry.position.order < event->position.order && event->position.order <= end.order;
+      matters &=
+          inquiry.position.order < event->position.order && event->position.order <= end.order;
     if (matters && symbol_class(event->base) == symbol_class(transfer.instance->base) &&
         !is_supplied(&inquiry, all, event))
       PUSH(dependents, *event);
@@ -251,7 +260,8 @@ struct section transfer_share(struct transfer transfer, const struct event *even
   /* Then it may serve this iteration alone. */
   bool is_tied = transfer.entry->is_reliable && frame_is_straight(own.frame, common) &&
                  (reason == FOR_READS ? leads : trails)(own, event->position);
-  struct sweep sweep = {own_section(&inquiry, event), event->position.frame, is_tied ? common : NULL};
+  struct sweep sweep = {own_section(&inquiry, event), event->position.frame,
+                        is_tied ? common : NULL};
   /* A pointer that changes in a loop has led elsewhere in other iterations. */
   if (!is_tied && frame_loop(event->base->frame))
     return (struct section){0};
@@ -277,8 +287,10 @@ bool transfer_is_harmless(struct transfer transfer, events all) {
   EACH (write, newer)
     EACH (part, transfer.entry->parts[transfer.to])
       is_harmless &= !write->access ||
-                     sweeps_are_apart((struct sweep){own_section(&inquiry, write), write->position.frame, NULL},
-                                      (struct sweep){subarray_section(part, transfer.instance), inquiry.position.frame, NULL});
+                     sweeps_are_apart(
+                         (struct sweep){own_section(&inquiry, write), write->position.frame, NULL},
+                         (struct sweep){subarray_section(part, transfer.instance),
+                                        inquiry.position.frame, NULL});
   free(newer.items);
   return is_harmless;
 }

@@ -140,9 +140,10 @@ static struct site *site_new(struct loader *loader, sqlite3_stmt *row) {
       .writes = text_among(kind, "write update escape"),
       .is_fallback = integer(row, 13),
       .is_fatal = integer(row, 14)};
-  site.statement = site.side == HOST
-                       ? statement_in(loader, row)
-                       : ((struct visit *)referent(loader, &loader->visits, row, 12))->point.statement;
+  site.statement =
+      site.side == HOST
+          ? statement_in(loader, row)
+          : ((struct visit *)referent(loader, &loader->visits, row, 12))->point.statement;
   return duplicate(&site, sizeof site);
 }
 

@@ -20,7 +20,7 @@ struct subscript {
 /* What an item did to one array, or what a launch or a routine did with no clause. */
 struct use {
   struct point point;
-  const struct item *item;           /* null for an implicit copy or a kernel's argument */
+  const struct item *item; /* null for an implicit copy or a kernel's argument */
   const char *kind, *name;
   int64_t level, element_bytes;
   int64_t base; /* the offset of index 0 */

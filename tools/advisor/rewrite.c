@@ -72,11 +72,6 @@ const char *statement_obstacle(const struct statement *statement) {
   return NULL;
 }
 
-struct edit directive_append(const struct statement *directive, const char *clause) {
-  size_t end = directive->clauses.count ? LAST(directive->clauses)->span.end : directive->pragma.end;
-  return (struct edit){directive->source, end, end, text_format(" %s", clause)};
-}
-
 static const char *joined(mentions list, const char *clause) {
   const char *text = NULL;
   EACH (mention, list)

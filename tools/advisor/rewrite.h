@@ -33,6 +33,4 @@ const char *mentions_text(mentions list); /* "copyin(a[0:n], b[0:n]) create(c[0:
 const char *item_obstacle(const struct item *item);
 const char *statement_obstacle(const struct statement *statement);
 
-struct edit directive_append(const struct statement *directive, const char *clause);
-
 #endif

@@ -154,7 +154,8 @@ static int64_t value_of(struct tracer *tracer, const struct formula *formula) {
   return tracer->too_large ? 0 : value;
 }
 
-static int64_t stride_of(const struct tracer *tracer, const struct section *section, int dimension) {
+static int64_t stride_of(const struct tracer *tracer, const struct section *section,
+                         int dimension) {
   return INT64_C(1) << (tracer->bits * (section->rank - 1 - dimension));
 }
 

@@ -9,7 +9,8 @@
 
 enum { TRIALS = 96 };
 
-/* A section, taken over the loops from `frame` out to `outer`, which is excluded and may be null. */
+/* A section, taken over the loops from `frame` out to `outer`, which is excluded and may be null.
+ */
 struct sweep {
   struct section section;
   const struct frame *frame, *outer;
@@ -26,7 +27,8 @@ bool frame_is_straight(const struct frame *frame, const struct frame *outer);
 
 bool may_precede(struct position a, struct position b);
 
-/* The innermost loop round `frame`, or `frame` itself, with which the section or its base varies. */
+/* The innermost loop round `frame`, or `frame` itself, with which the section or its base varies.
+ */
 const struct frame *sweep_level(struct sweep sweep, struct symbol *base);
 
 /* The smallest section with no index of those loops in it. Its rank is 0 if there is none. */

@@ -16,7 +16,7 @@ struct section subarray_section(const struct subarray *subarray, const struct in
   return section_is_known(&section) ? section : (struct section){0};
 }
 
-struct subarray subarray_of(struct section section, const struct instance *instance) {
+struct subarray section_subarray(struct section section, const struct instance *instance) {
   const meanings *scope = &instance->moment->scope;
   struct subarray subarray = {.rank = section.rank};
   for (int i = 0; i < section.rank; i++) {

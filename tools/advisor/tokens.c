@@ -184,8 +184,8 @@ struct phrase phrase_of(const struct outline *outline, const char *text) {
   return finish(list, NULL);
 }
 
-static void read_text(struct outline *outline, token_list *list, const char *text,
-                      struct span span, int *depth) {
+static void read_text(struct outline *outline, token_list *list, const char *text, struct span span,
+                      int *depth) {
   for (size_t at = span.begin; at < span.end; at++) {
     size_t first = list->count;
     at = read_line(list, text, at, span.end);

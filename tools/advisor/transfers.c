@@ -33,7 +33,8 @@ static bool may_shrink(const struct family *family, const struct entry *region,
         if (entry != region && moment_holds(instance->moment, inner->moment))
           return false;
     EACH (access, family->model->accesses) {
-      struct sweep reach = {access->section, access->position.frame, instance->moment->before.frame};
+      struct sweep reach = {access->section, access->position.frame,
+                            instance->moment->before.frame};
       if (access->construct && moment_holds(instance->moment, access->construct) &&
           symbol_class(access->base) == symbol_class(instance->base) &&
           (access->base != instance->base || access->section.rank != part->rank ||
@@ -84,23 +85,27 @@ static void add_unstructured(changes *list, const struct entry *entry, struct ch
 
 static void add_changes(changes *list, const struct family *family, const struct entry *entry,
                         size_t finding) {
-  struct change change = {entry->statement, entry->item, .is_after = entry->is_after, .finding = finding};
+  struct change change = {entry->statement, entry->item, .is_after = entry->is_after,
+                          .finding = finding};
   if (entry->form == FORM_ENTER || entry->form == FORM_EXIT) {
     add_unstructured(list, entry, change);
     return;
   }
-  change.mentions = entry->form == FORM_REGION ? region_mentions(family, entry) : update_mentions(entry);
+  change.mentions =
+      entry->form == FORM_REGION ? region_mentions(family, entry) : update_mentions(entry);
   if (entry->is_new)
     change.directive = entry->form == FORM_REGION ? "data" : "update";
   EACH (instance, entry->instances)
-    if (entry->is_new && entry->form == FORM_UPDATE && !enclosing_region(family, entry, instance, false))
+    if (entry->is_new && entry->form == FORM_UPDATE &&
+        !enclosing_region(family, entry, instance, false))
       change.directive = "update if_present";
   if (change.mentions.count || change.item)
     PUSH(*list, change);
 }
 
 static void describe_change(struct finding *finding, const struct entry *entry, mentions now) {
-  const char *was = text_format("%s(%s)", entry->item->clause->name, subarray_text(entry, &entry->whole));
+  const char *was =
+      text_format("%s(%s)", entry->item->clause->name, subarray_text(entry, &entry->whole));
   bool is_narrowed = false;
   for (enum side to = HOST; to < SIDES; to++)
     is_narrowed |= entry->parts[to].count && !is_whole(entry, to);
@@ -119,26 +124,30 @@ static void note_new_directives(struct finding *finding, changes own) {
     bool is_region = text_is(change->directive, "data");
     const char *text = text_format("put '%s %s' %s this statement", is_region ? "data" : "update",
                                    mentions_text(change->mentions),
-                                   is_region ? "round" : change->is_after ? "after" : "before");
+                                   is_region          ? "round"
+                                   : change->is_after ? "after"
+                                                      : "before");
     PUSH(finding->notes, (struct note){statement_place(change->statement), text});
   }
 }
 
-static struct finding finding_of(const struct family *family, const struct entry *owner, changes own) {
+static struct finding finding_of(const struct family *family, const struct entry *owner,
+                                 changes own) {
   const struct advice *advice = &owner->advice;
   struct place place = owner->item ? place_at(owner->statement->source, owner->item->span.begin)
                                    : statement_place(owner->statement);
-  struct finding finding = {
-      .rule = advice->rule,
-      .level = text_is(advice->rule, "stale-read") ? LEVEL_ERROR : LEVEL_WARNING,
-      .place = advice->place.source ? advice->place : place,
-      .message = advice->message,
-      .array = owner->name,
-      .proved = !advice->is_observed && !family->doubt,
-      .bytes = advice->saving.bytes,
-      .transfers = advice->saving.transfers,
-      .seconds = (double)advice->saving.bytes / BYTES_PER_SECOND + (double)advice->saving.waits * SECONDS_PER_WAIT,
-      .withheld = advice->withheld ? advice->withheld : family->doubt};
+  struct finding finding = {.rule = advice->rule,
+                            .level =
+                                text_is(advice->rule, "stale-read") ? LEVEL_ERROR : LEVEL_WARNING,
+                            .place = advice->place.source ? advice->place : place,
+                            .message = advice->message,
+                            .array = owner->name,
+                            .proved = !advice->is_observed && !family->doubt,
+                            .bytes = advice->saving.bytes,
+                            .transfers = advice->saving.transfers,
+                            .seconds = (double)advice->saving.bytes / BYTES_PER_SECOND +
+                                       (double)advice->saving.waits * SECONDS_PER_WAIT,
+                            .withheld = advice->withheld ? advice->withheld : family->doubt};
   mentions now = own.count ? own.items[0].mentions : (mentions){0};
   if (!finding.message && owner->item) {
     describe_change(&finding, owner, now);
@@ -167,7 +176,8 @@ static void write_findings(struct writer *writer, struct family *family, const c
         add_changes(&own, family, entry, index);
     struct finding finding = finding_of(family, owner, own);
     finding.withheld = finding.withheld ? finding.withheld : otherwise;
-    finding.level = otherwise && finding.level == LEVEL_WARNING && !finding.proved ? LEVEL_NOTE : finding.level;
+    finding.level =
+        otherwise && finding.level == LEVEL_WARNING && !finding.proved ? LEVEL_NOTE : finding.level;
     owner->advice = (struct advice){0};
     if (otherwise && finding.bytes <= 0 && finding.transfers <= 0)
       continue;

@@ -38,7 +38,8 @@ static void set_presence(struct journey *journey, bool is_present) {
 }
 
 static bool applies(const struct journey *journey, const struct entry *entry, struct point point) {
-  return entry->statement == point.statement && entry_geometry(journey->family, entry, journey->array);
+  return entry->statement == point.statement &&
+         entry_geometry(journey->family, entry, journey->array);
 }
 
 static void pass_new(struct journey *journey, struct point point, enum form form) {
@@ -63,7 +64,8 @@ static void pass_transfer(struct journey *journey, const struct passage *passage
   bool is_changed = false, maps = to == HOST ? passage->released : passage->created;
   bool copied = to == HOST ? passage->downloaded : passage->uploaded;
   EACH (entry, journey->family->entries)
-    is_changed |= !entry->is_new && applies(journey, entry, passage->point) && entry->is_changed[to];
+    is_changed |=
+        !entry->is_new && applies(journey, entry, passage->point) && entry->is_changed[to];
   if (!is_changed && copied)
     copy(journey, to, journey->elements);
   EACH (entry, journey->family->entries)
@@ -76,7 +78,8 @@ static bool is_always_in_region(const struct family *family, const struct statem
   EACH (entry, family->entries)
     EACH (instance, entry->instances)
       if (entry->statement == statement && !entry->is_new && entry->form != FORM_PRESENT &&
-          !(is_inside = entry->form != FORM_UPDATE && enclosing_region(family, entry, instance, true)))
+          !(is_inside =
+                entry->form != FORM_UPDATE && enclosing_region(family, entry, instance, true)))
         return false;
   return is_inside;
 }

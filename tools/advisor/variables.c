@@ -190,9 +190,10 @@ struct slot *variable_declare(struct walker *walker, const struct token *type,
   for (; token_is(type, QUALIFIERS); type++)
     outlives |= token_is(type, "static extern");
   bool is_other_number = token_is(type, OTHER_NUMBERS);
-  enum symbol_kind kind = rank                                             ? SYMBOL_POINTER
-                          : is_other_number || token_is_integer_type(type) ? SYMBOL_NUMBER
-                                                                           : kind_by_use(walker, name->text);
+  enum symbol_kind kind = rank ? SYMBOL_POINTER
+                          : is_other_number || token_is_integer_type(type)
+                              ? SYMBOL_NUMBER
+                              : kind_by_use(walker, name->text);
   struct slot *slot =
       outlives ? global_find(walker, name->text) : slot_new(name->text, kind, walker->frame);
   slot->kind = slot->anchor->kind = kind;

@@ -13,7 +13,7 @@ struct slot {
   struct symbol *anchor; /* in the class of everything that it ever points to */
   int rank;              /* how many subscripts lead to an element */
   enum symbol_kind kind;
-  bool is_opaque; /* it is no integer, or may change at any time */
+  bool is_opaque;  /* it is no integer, or may change at any time */
   bool is_untyped; /* a void pointer, through which the size of an element may change */
 };
 
@@ -60,7 +60,8 @@ void variable_forget_member(struct walker *walker, const char *name);
 /* Gives a new, unknown value to each variable that the code may change. */
 void variables_forget(struct walker *walker, struct phrase code);
 bool is_declaration(struct phrase statement);
-/* `type` is the declaration's first token. The slot is not yet in scope. Null if there is no name. */
+/* `type` is the declaration's first token. The slot is not yet in scope. Null if there is no name.
+ */
 struct slot *variable_declare(struct walker *walker, const struct token *type,
                               struct phrase declarator);
 void variables_unite_members(struct walker *walker);

@@ -15,7 +15,8 @@ const char *level_name(enum level level) {
 const char *rule_description(const char *rule) {
   static const char *const rules[][2] = {
       {"stale-read", "One side reads elements whose newer values only the other side has."},
-      {"possibly-stale-read", "Unknown code is given an array whose newer values are on the device."},
+      {"possibly-stale-read",
+       "Unknown code is given an array whose newer values are on the device."},
       {"needless-transfer", "A transfer carries nothing that is needed."},
       {"wide-transfer", "A transfer carries more elements than are needed."},
       {"copies-in-loop", "A loop copies an array in each iteration; a data region would keep it."},

@@ -1,0 +1,25 @@
+// Only large runs read b on the host.
+// RUN: %fixed %s %t | FileCheck %s
+// record: 40 6 | 56 8
+// verify: 301 7 | 9 1 | 77 0
+// CHECK: did not run in any recording
+// CHECK: #pragma acc data copy(a[0:n], b[0:n])
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+  int n = atoi(argv[argc - 2]), steps = atoi(argv[argc - 1]);
+  long *a = calloc(n, sizeof *a), *b = calloc(n, sizeof *b), sum = 0;
+  for (int i = 0; i < n; i++)
+    a[i] = i % 13, b[i] = i % 5;
+#pragma acc data copy(a[0:n], b[0:n])
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    a[i] += b[i] += steps;
+  if (n > 100)
+    for (int i = 0; i < n; i++)
+      sum += b[i];
+  for (int i = 0; i < n; i++)
+    sum += a[i] * (i % 7 + 1);
+  printf("%ld\n", sum);
+}

@@ -1,0 +1,34 @@
+// A data region may hold a break, but not a return.
+// RUN: %fixed %s %t | FileCheck %s
+// record: 40 6 | 56 8
+// verify: 301 7 | 9 1 | 77 0
+// CHECK: a return, goto or label
+// CHECK: int main
+// CHECK: #pragma acc data copy(a[0:n]) copyin(b[0:n])
+// CHECK-NOT: #pragma acc data
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+  int n = atoi(argv[argc - 2]), steps = atoi(argv[argc - 1]);
+  long *a = calloc(n, sizeof *a), *b = calloc(n, sizeof *b), sum = 0;
+  for (int i = 0; i < n; i++)
+    a[i] = i % 13, b[i] = i % 5;
+  for (int step = 0; step < steps; step++) {
+#pragma acc parallel loop copy(a[0:n], b[0:n])
+    for (int i = 0; i < n; i++)
+      a[i] += b[i] + step;
+    if (step == 6)
+      break;
+  }
+  for (int step = 0; step < steps; step++) {
+#pragma acc parallel loop copy(a[0:n], b[0:n])
+    for (int i = 0; i < n; i++)
+      a[i] += b[i] + step;
+    if (step == 20)
+      return 0;
+  }
+  for (int i = 0; i < n; i++)
+    sum += a[i] * (i % 7 + 1);
+  printf("%ld\n", sum);
+}

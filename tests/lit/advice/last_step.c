@@ -1,0 +1,27 @@
+// The recorded runs end on a step that updates the host; others do not, so the copy back stays.
+// RUN: %fixed %s %t | FileCheck %s
+// record: 40 6 | 56 8
+// verify: 301 7 | 9 1 | 77 0
+// CHECK: #pragma acc data copy(a[0:n]) copyin(b[0:n])
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+  int n = atoi(argv[argc - 2]), steps = atoi(argv[argc - 1]);
+  long *a = calloc(n, sizeof *a), *b = calloc(n, sizeof *b), sum = 0;
+  for (int i = 0; i < n; i++)
+    a[i] = i % 13, b[i] = i % 5;
+#pragma acc data copy(a[0:n], b[0:n])
+  for (int step = 0; step < steps; step++) {
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++)
+      a[i] += b[i] + step;
+    if (step % 2) {
+#pragma acc update self(a[0:n])
+      sum += a[n / 2];
+    }
+  }
+  for (int i = 0; i < n; i++)
+    sum += a[i] * (i % 7 + 1);
+  printf("%ld\n", sum);
+}

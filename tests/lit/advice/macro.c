@@ -1,0 +1,26 @@
+// A directive that comes from a macro is reported and left alone.
+// RUN: %fixed %s %t | FileCheck %s
+// record: 40 6 | 56 8
+// verify: 301 7 | 9 1 | 77 0
+// CHECK: comes from a macro
+// CHECK: KEEP
+#include <stdio.h>
+#include <stdlib.h>
+
+#define KEEP _Pragma("acc data copy(a[0:n], b[0:n])")
+
+int main(int argc, char **argv) {
+  int n = atoi(argv[argc - 2]), steps = atoi(argv[argc - 1]);
+  long *a = calloc(n, sizeof *a), *b = calloc(n, sizeof *b), sum = 0;
+  for (int i = 0; i < n; i++)
+    a[i] = i % 13, b[i] = i % 5;
+  KEEP
+  for (int step = 0; step < steps; step++) {
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++)
+      a[i] += b[i] + step;
+  }
+  for (int i = 0; i < n; i++)
+    sum += a[i] * (i % 7 + 1);
+  printf("%ld\n", sum);
+}

@@ -1,0 +1,21 @@
+// The kernel works on all of b, and the host wants one element of it.
+// RUN: %fixed %s %t | FileCheck %s
+// record: 40 6 | 56 8
+// verify: 301 7 | 9 1 | 77 0
+// CHECK: copyin(b[0:n]) copyout(b[0:1])
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+  int n = atoi(argv[argc - 2]), steps = atoi(argv[argc - 1]);
+  long *a = calloc(n, sizeof *a), *b = calloc(n, sizeof *b), sum = 0;
+  for (int i = 0; i < n; i++)
+    a[i] = i % 13, b[i] = i % 5;
+#pragma acc parallel loop copy(a[0:n], b[0:n])
+  for (int i = 0; i < n; i++)
+    a[i] += b[i] += steps;
+  sum += b[0];
+  for (int i = 0; i < n; i++)
+    sum += a[i] * (i % 7 + 1);
+  printf("%ld\n", sum);
+}

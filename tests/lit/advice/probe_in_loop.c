@@ -1,0 +1,27 @@
+// The host reads and writes single elements between the steps of a loop that gets a region.
+// RUN: %fixed %s %t | FileCheck %s
+// record: 40 6 | 56 8
+// verify: 301 7 | 9 1 | 77 0
+// CHECK: #pragma acc data copy(a[0:n]) copyin(b[0:n])
+// CHECK: #pragma acc update self(a[n - 1:1])
+// CHECK: #pragma acc update device(b[0:1])
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+  int n = atoi(argv[argc - 2]), steps = atoi(argv[argc - 1]);
+  long *a = calloc(n, sizeof *a), *b = calloc(n, sizeof *b), sum = 0;
+  for (int i = 0; i < n; i++)
+    a[i] = i % 13, b[i] = i % 5;
+  for (int step = 0; step < steps; step++) {
+#pragma acc parallel loop copy(a[0:n], b[0:n])
+    for (int i = 0; i < n; i++)
+      a[i] += b[i] + step;
+    if (step % 2)
+      sum += a[n - 1];
+    b[0] = step;
+  }
+  for (int i = 0; i < n; i++)
+    sum += a[i] * (i % 7 + 1);
+  printf("%ld\n", sum);
+}
