@@ -48,7 +48,7 @@ static wide combine(wide a, char operation, wide b) {
   case '*':
     return a * b;
   case '/':
-    return a / b;
+    return b ? a / b : 0;
   case 'r': /* all but the last of a rows of b */
     return (a - 1) * b;
   case 'n':

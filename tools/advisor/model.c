@@ -96,7 +96,8 @@ static void follow_simple(struct walker *walker, struct phrase statement) {
     if (!slot || sign == part.end)
       continue;
     struct phrase initial = {sign + 1, part.end};
-    const struct formula *value = slot->anchor->frame ? variable_value(walker, initial) : NULL;
+    const struct formula *value =
+        slot->anchor->frame && !sign->is_optional ? variable_value(walker, initial) : NULL;
     symbols pointers = {0};
     scan(walker, initial, &pointers);
     variable_set(walker, slot, value, &pointers);
@@ -342,6 +343,10 @@ static const struct token *follow(struct walker *walker, struct phrase rest) {
   const struct token *end = statement_end(walker, rest);
   struct phrase whole = {first, end < rest.end ? end : rest.end};
   const struct statement *statement = token_is(first, "{") ? NULL : statement_at(walker, first);
+  /* The compiler lists only what it saw. Anything else under an #if may or may not run. */
+  bool is_optional = first->is_optional && !statement;
+  if (is_optional)
+    frame_open(walker, FRAME_BRANCH, first);
   struct moment *moment = moment_open(walker, statement);
   if (token_is(first, "{"))
     follow_block(walker, token_inside(first));
@@ -359,6 +364,8 @@ static const struct token *follow(struct walker *walker, struct phrase rest) {
     moment->after = position_next(walker);
     walker->moment = moment->parent;
   }
+  if (is_optional)
+    frame_close(walker, whole);
   return whole.end;
 }
 
@@ -375,6 +382,9 @@ static void read_file_scope(struct walker *walker) {
   for (const struct token *token = begin; token < file.end; token = token_skip(token)) {
     const struct token *next = token_skip(token);
     if (token_is(token, "(") && token[-1].is_name && token_is(next, "{")) {
+      const struct function *twin = function_find(walker, token[-1].text);
+      if (twin && twin->source == walker->source)
+        walker->model->doubt = text_format("'%s' has two definitions", twin->name);
       PUSH(walker->functions, (struct function){.name = token[-1].text,
                                                 .source = walker->source,
                                                 .parameters = token_inside(token),

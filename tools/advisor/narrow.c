@@ -17,11 +17,18 @@ static bool is_near(const struct formula *a, const struct formula *b) {
   return formula_offset(a, b, &offset) && llabs(offset) <= NEAR;
 }
 
+/* As the interior of a flat grid does: the larger the grid, the less is saved. */
+static bool grows_alike(struct extent own, struct extent all) {
+  const struct formula *length = formula_subtract(all.end, all.first);
+  const struct formula *rest = formula_subtract(length, formula_subtract(own.end, own.first));
+  return rest && rest->count && length->count && rest->terms[0].degree < length->terms[0].degree;
+}
+
 static void round_off(struct section *section, const struct section *whole, bool is_contiguous) {
   for (int i = 0; i < section->rank; i++) {
     struct extent *own = &section->extents[i], all = whole->extents[i];
     int64_t length;
-    if (i && is_contiguous)
+    if ((i && is_contiguous) || grows_alike(*own, all))
       *own = all;
     if (formula_offset(own->end, own->first, &length) && length <= 2 * (int64_t)NEAR)
       continue;

@@ -51,10 +51,11 @@ static void observe(struct observation *observation, const struct entry *entry,
 }
 
 /* What the recorded readers would lose without the transfer. */
-static struct observation observe_needs(struct family *family, size_t index, enum side to) {
+static struct observation observe_needs(const struct family *family, size_t index, enum side to) {
   struct observation observation = {0};
+  plan copy = plan_copy(family);
   struct family without = *family;
-  without.entries = plan_copy(family);
+  without.entries = copy;
   struct entry *entry = &without.entries.items[index];
   entry->parts[to] = (subarrays){0};
   entry->is_changed[to] = true;
@@ -66,7 +67,7 @@ static struct observation observe_needs(struct family *family, size_t index, enu
       observe(&observation, entry, *array, use, &needed);
     ranges_free(&needed);
   }
-  free(without.entries.items);
+  free(copy.items);
   return observation;
 }
 

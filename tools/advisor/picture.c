@@ -2,8 +2,11 @@
 
 #include "text.h"
 
+#include <assert.h>
+
 static void find_extents(struct picture *picture, const struct array *array) {
   const struct use *deepest = array->uses.items;
+  assert(deepest);
   EACH (use, array->uses)
     deepest = use->subscripts.count > deepest->subscripts.count && !use->level ? use : deepest;
   int64_t bytes = array->bytes;

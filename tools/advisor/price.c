@@ -53,7 +53,8 @@ static bool find_strides(const struct family *family, const struct entry *entry,
                          const struct array *array, int rank, int64_t *strides) {
   const struct use *use = entry_geometry(family, entry, array);
   const struct entry *pattern = &family->entries.items[entry->pattern];
-  if (!use || use->base_varies || use->level || pattern->whole.rank != rank)
+  if (rank < 1 || rank > MAX_RANK || !use || use->base_varies || use->level ||
+      pattern->whole.rank != rank)
     return false;
   int64_t stride = use->element_bytes, length,
           count = element_count(pattern, &pattern->whole, array);
@@ -69,7 +70,7 @@ static bool find_strides(const struct family *family, const struct entry *entry,
     strides[i] = stride;
     stride *= length;
   }
-  return rank && strides[rank - 1] > 0;
+  return strides[rank - 1] > 0;
 }
 
 bool subarray_bytes(const struct family *family, const struct entry *entry,

@@ -221,7 +221,7 @@ static bool trace(struct tracer *tracer, struct box *box, struct sweep sweep, bo
 
 enum verdict sweep_set(struct sweep sweep, int trial, bool must, struct ranges *set) {
   *set = (struct ranges){0};
-  if (!section_is_known(&sweep.section))
+  if (!sweep.section.rank || !section_is_known(&sweep.section))
     return SET_UNKNOWN;
   struct tracer tracer = {trial, .bits = ADDRESS_BITS / sweep.section.rank};
   struct box box;

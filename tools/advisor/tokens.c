@@ -76,8 +76,9 @@ static size_t read_line(token_list *list, const char *text, size_t at, size_t li
   while (at < limit && text[at] && text[at] != '\n') {
     size_t blank = blank_length(text + at), length = blank ? blank : token_length(text + at);
     if (!blank)
-      PUSH(*list, (struct token){text_of(text + at, length), at,
-                                 is_letter(text[at]) && !isdigit((unsigned char)text[at]), NULL});
+      PUSH(*list,
+           (struct token){text_of(text + at, length), at,
+                          is_letter(text[at]) && !isdigit((unsigned char)text[at]), NULL, false});
     at += length;
   }
   return at;
@@ -126,7 +127,7 @@ static void define(struct outline *outline, struct phrase line) {
 }
 
 static bool expands(const struct macro *macro, const struct token *use) {
-  if (!macro || macro->is_ambiguous)
+  if (macro->is_ambiguous)
     return false;
   if (macro->has_parameters)
     return token_is(use + 1, "(") && use[1].partner;
@@ -154,6 +155,7 @@ static struct phrase replacement(const struct macro *macro, const struct token *
     for (; part.begin < part.end && !token_is(token, "# ##"); part.begin++) {
       PUSH(list, *part.begin);
       LAST(list).offset = use->offset;
+      LAST(list).is_optional = use->is_optional;
     }
   }
   return finish(list, NULL);
@@ -163,7 +165,8 @@ static void expand(token_list *list, const struct outline *outline, struct phras
                    int depth) {
   for (const struct token *token = phrase.begin; token < phrase.end; token++) {
     struct macro *macro = token->is_name && outline ? find_macro(outline, token->text) : NULL;
-    if (depth == MAX_EXPANSION_DEPTH || list->count > MAX_TOKENS || !expands(macro, token)) {
+    if (!macro || depth == MAX_EXPANSION_DEPTH || list->count > MAX_TOKENS ||
+        !expands(macro, token)) {
       PUSH(*list, *token);
       continue;
     }
@@ -190,15 +193,18 @@ static void read_text(struct outline *outline, token_list *list, const char *tex
     size_t first = list->count;
     at = read_line(list, text, at, span.end);
     if (list->count == first || !token_is(&list->items[first], "#")) {
-      for (size_t i = first; i < list->count; i++)
+      for (size_t i = first; i < list->count; i++) {
         *depth += token_is(&list->items[i], "{") - token_is(&list->items[i], "}");
+        list->items[i].is_optional = outline->open_conditionals;
+      }
       continue;
     }
     struct phrase line = finish((token_list){list->items + first, list->count - first, 0}, NULL);
     list->count = first;
     if (token_is(line.begin + 1, "define") && line.begin[2].is_name)
       define(outline, line);
-    outline->has_conditionals |= *depth && token_is(line.begin + 1, "if ifdef ifndef");
+    outline->open_conditionals += *depth && token_is(line.begin + 1, "if ifdef ifndef");
+    outline->open_conditionals -= outline->open_conditionals && token_is(line.begin + 1, "endif");
   }
 }
 

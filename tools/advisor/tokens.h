@@ -10,6 +10,7 @@ struct token {
   size_t offset;    /* of the macro's use, if it came from one */
   bool is_name;
   const struct token *partner; /* the bracket that closes this one */
+  bool is_optional; /* it is under an #if inside braces, so it may not have been compiled */
 };
 
 /* `end` is excluded, and can be read. */
@@ -27,7 +28,7 @@ struct outline {
   struct phrase tokens;
   LIST(struct macro) macros;
   bool is_balanced;
-  bool has_conditionals; /* an #if or the like lies inside braces */
+  int open_conditionals; /* inside braces, while the file is being read */
 };
 
 struct outline *outline_of(const struct program *program, const struct source *source);

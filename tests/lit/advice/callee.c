@@ -13,7 +13,7 @@ static void add(long *to, long *from, int count) {
 }
 
 int main(int argc, char **argv) {
-  int n = atoi(argv[argc - 2]), steps = atoi(argv[argc - 1]);
+  int n = (int)strtol(argv[argc - 2], NULL, 10), steps = (int)strtol(argv[argc - 1], NULL, 10);
   long *a = calloc(n, sizeof *a), *b = calloc(n, sizeof *b), sum = 0;
   for (int i = 0; i < n; i++)
     a[i] = i % 13, b[i] = i % 5;

@@ -1,0 +1,26 @@
+// A write that the preprocessor left out does not make the upload needless.
+// RUN: %fixed %s %t | FileCheck %s
+// record: 40 6 | 56 8
+// verify: 301 7 | 9 1 | 77 0
+// CHECK: int main
+// CHECK: #pragma acc parallel loop copy(a[0:n]) copyin(b[0:n])
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+  int n = (int)strtol(argv[argc - 2], NULL, 10), steps = (int)strtol(argv[argc - 1], NULL, 10);
+  long *a = calloc(n, sizeof *a), *b = calloc(n, sizeof *b), sum = 0;
+  for (int i = 0; i < n; i++)
+    a[i] = i % 13, b[i] = i % 5;
+#pragma acc parallel loop copy(a[0:n], b[0:n])
+  for (int i = 0; i < n; i++) {
+#ifdef RESET
+    b[i] = 0;
+#endif
+    if (i > 100)
+      a[i] += b[i] + steps;
+  }
+  for (int i = 0; i < n; i++)
+    sum += a[i] * (i % 7 + 1);
+  printf("%ld\n", sum);
+}
