@@ -161,6 +161,8 @@ static struct subarray fit_part(const struct entry *entry, const struct observat
     struct fit length = fit_values(entry->statement, lengths->items, lengths->count);
     if (!lower.text || !length.text)
       return (struct subarray){0};
+    /* Keeping the clause's own start risks nothing. */
+    lower.doubt = text_is(lower.text, part.lower[i]) ? NULL : lower.doubt;
     part.lower[i] = lower.text, part.length[i] = length.text;
     *rival = length.doubt ? length.doubt : lower.doubt ? lower.doubt : *rival;
   }
