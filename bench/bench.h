@@ -52,6 +52,11 @@ static inline void *allocate(size_t rows, size_t columns) {
   return memory;
 }
 
+static inline void fill(double *values, size_t count, double value) {
+  for (size_t i = 0; i < count; i++)
+    values[i] = value;
+}
+
 /* Launches are asynchronous, so a timing must wait for them. */
 static inline void wait_for_devices(void) {
 #pragma acc wait

@@ -13,16 +13,18 @@ add_library(acccluster-core STATIC
   support/fold.c
   support/ranges.c support/reduce.c support/reserved.c support/settings.c support/window.c
   plan/cases.c plan/indices.c plan/summary.c
+  support/cache.c support/crew.c support/threads.c
+  plan/chunks.c
   plan/demand.c plan/dependence.c plan/equation.c plan/fit.c plan/footprint.c plan/form.c
   plan/contest.c
   plan/directory.c plan/interior.c plan/layout.c plan/merge.c plan/ordering.c plan/plan.c
   plan/planner.c plan/schedule.c plan/shares.c plan/split.c plan/traffic.c
   data/itinerary.c data/specialise.c data/subarray.c data/table.c
-  device/command.c device/geometry.c)
+  device/command.c device/geometry.c device/tactics.c device/tuner.c)
 target_include_directories(acccluster-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(acccluster-core PUBLIC _GNU_SOURCE)
 target_compile_options(acccluster-core PUBLIC -fno-semantic-interposition)
-target_link_libraries(acccluster-core PUBLIC m)
+target_link_libraries(acccluster-core PUBLIC m Threads::Threads)
 
 # What runs on the program's side of a link. instrument-rt gives it another link and an observer.
 add_library(acccluster-host OBJECT
@@ -33,11 +35,12 @@ add_library(acccluster-host OBJECT
   data/lookup.c data/mapping.c data/queues.c data/regions.c data/results.c data/rows.c
   data/inspect.c
   data/runtime.c data/sections.c data/stats.c data/stream.c data/transfer.c
-  data/ledger.c data/trace.c data/tune.c)
+  data/ledger.c data/trace.c data/tune.c data/cargo.c data/pipeline.c)
 target_link_libraries(acccluster-host PUBLIC acccluster-core PkgConfig::JANSSON Threads::Threads)
 
 add_library(acccluster SHARED
   data/unobserved.c device/journal.c device/probes.c
+  device/builder.c device/conveyor.c device/spares.c device/versions.c
   link/courier.c link/direct.c link/launcher.c link/link.c link/messages.c link/mpi.c link/root.c
   link/waiting.c link/worker.c
   device/copier.c device/copies.c device/device.c device/dispatch.c device/exchange.c

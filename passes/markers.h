@@ -29,6 +29,10 @@ inline constexpr char end[] = "__acc_end";
 inline constexpr char subscript[] = "__acc_subscript";
 inline constexpr char routine[] = "__acc_routine";
 
+// An inner loop whose directive says that it is independent has this property, with the value 1.
+// It is what code_align(1) gives, which changes nothing on the host and lasts through optimisation.
+inline constexpr char independentLoop[] = "llvm.loop.align";
+
 // A launch with more loops than axes cannot keep the order of any.
 inline constexpr size_t axisCount = 3;
 

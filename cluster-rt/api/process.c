@@ -119,9 +119,7 @@ static char *absolute_path(const char *path) {
   char *directory = path[0] == '/' || strcmp(path, "-") == 0 ? NULL : getcwd(NULL, 0);
   if (!directory)
     return duplicate_text(path);
-  size_t bytes = strlen(directory) + strlen(path) + 2;
-  char *joined = allocate_raw(bytes);
-  snprintf(joined, bytes, "%s/%s", directory, path);
+  char *joined = format_text("%s/%s", directory, path);
   free(directory);
   return joined;
 }

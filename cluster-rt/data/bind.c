@@ -289,6 +289,7 @@ void unbind_arrays(struct runtime *runtime, const struct bound_arrays *bound) {
     /* A row table is never written, and may be freed by the calls before its own. */
     if (range_is_empty(slot->written))
       continue;
+    slot->block->is_written = true;
     block_forget_bytes(slot->block, slot->written);
     if (!slot->follows_pointers)
       block_forget_rows(runtime, slot->block, slot->written);

@@ -43,6 +43,13 @@ struct inspection {
   bool *is_restless;       /* to be set if they change before the summary has paid; or null */
 };
 
+/* See cargo.h. {0} for an ordinary block. */
+struct cargo {
+  int64_t host; /* the address of its first byte */
+  bool uploads, downloads;
+  bool is_spent; /* a pipeline has moved all that had to move, and the layout does not show it */
+};
+
 struct block {
   int64_t number; /* by which the executors know it */
   int64_t references;
@@ -58,6 +65,8 @@ struct block {
   unsigned known_count;      /* ever; the oldest is replaced */
   struct row_set *row_sets;
   struct inspection *inspections;
+  struct cargo cargo;
+  bool is_written; /* by more than copies from the host's array */
   bool is_moving; /* while rows are gathered */
 };
 

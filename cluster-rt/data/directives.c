@@ -2,6 +2,7 @@
 
 #include "data/allocate.h"
 #include "data/attach.h"
+#include "data/cargo.h"
 #include "data/mapping.h"
 #include "data/observer.h"
 
@@ -50,6 +51,39 @@ static void map_section(struct runtime *runtime, const struct acc_site *site,
   hold(&runtime->table, section, lifetime);
 }
 
+static bool copies_in(const struct acc_clause *clause) {
+  return clause->kind == ACC_COPY || clause->kind == ACC_COPYIN;
+}
+
+static bool copies_out(const struct acc_clause *clause) {
+  return clause->kind == ACC_COPY || clause->kind == ACC_COPYOUT;
+}
+
+/* Whether the section alone says what happens to its mapping. */
+static bool is_plain(const struct sections *sections, const struct section *section) {
+  if (section->level || section->has_pointers || (section->clause->flags & ~ACC_IMPLICIT))
+    return false;
+  for (const struct section *other = sections->items; other < sections->items + sections->count; other++) {
+    if (other != section && range_overlaps(other->host, section->host))
+      return false;
+  }
+  return true;
+}
+
+/* `flags` are the directive's. */
+static void adopt_new_mappings(struct runtime *runtime, const struct sections *sections, int64_t flags) {
+  FOR_EACH_SECTION(section, sections) {
+    struct mapping *mapping = section->held ? table_find(&runtime->table, section->host) : NULL;
+    if (!mapping || mapping->made_by != runtime->table.directives)
+      continue;
+    const struct acc_clause *clause = section->clause;
+    mapping->is_transient = !(flags & ACC_ASYNC);
+    if ((flags & ACC_ONE_LAUNCH) && (copies_in(clause) || copies_out(clause)) && is_plain(sections, section) &&
+        cargo_take(runtime, mapping, copies_in(clause), copies_out(clause)))
+      mapping->copied_in = copies_in(clause);
+  }
+}
+
 /* Whether a mapping's part of a section travels. */
 typedef bool criterion(const struct table *table, const struct acc_clause *clause,
                        const struct mapping *mapping);
@@ -61,7 +95,7 @@ static bool needs_zeros(const struct table *table, const struct acc_clause *clau
 
 static bool needs_upload(const struct table *table, const struct acc_clause *clause,
                          const struct mapping *mapping) {
-  return (clause->kind == ACC_COPY || clause->kind == ACC_COPYIN) &&
+  return copies_in(clause) && !mapping->block->cargo.host &&
          (mapping->made_by == table->directives || (clause->flags & ACC_ALWAYS_IN));
 }
 
@@ -72,8 +106,8 @@ static bool is_released(const struct mapping *mapping) {
 static bool needs_download(const struct table *table, const struct acc_clause *clause,
                            const struct mapping *mapping) {
   (void)table;
-  return (clause->kind == ACC_COPY || clause->kind == ACC_COPYOUT) &&
-         (is_released(mapping) || (clause->flags & ACC_ALWAYS_OUT));
+  bool is_current = mapping->block->cargo.is_spent || (mapping->is_transient && !mapping->block->is_written);
+  return copies_out(clause) && ((is_released(mapping) && !is_current) || (clause->flags & ACC_ALWAYS_OUT));
 }
 
 static void ship_section(struct runtime *runtime, struct shipment *shipment,
@@ -101,8 +135,7 @@ static void ship(struct runtime *runtime, const struct sections *sections, enum 
   shipment_send(runtime, &shipment);
 }
 
-void sections_enter(struct runtime *runtime, const struct acc_site *site, struct sections *sections,
-                    enum lifetime lifetime) {
+void sections_enter(struct runtime *runtime, const struct acc_site *site, struct sections *sections, enum lifetime lifetime, int64_t flags) {
   runtime->table.directives++;
   /* The others come last, since another clause may be what makes their data present. */
   for (int allocates = 1; allocates >= 0; allocates--)
@@ -110,6 +143,8 @@ void sections_enter(struct runtime *runtime, const struct acc_site *site, struct
       if (clause_allocates(section->clause) == allocates)
         map_section(runtime, site, sections, section, lifetime);
     }
+  if (flags & ACC_COMPUTE)
+    adopt_new_mappings(runtime, sections, flags);
   ship(runtime, sections, ZERO_FILL, needs_zeros);
   ship(runtime, sections, UPLOAD, needs_upload);
   struct shipment pointers = {.way = UPLOAD};
@@ -169,7 +204,7 @@ static struct sections sections_of(struct runtime *runtime, const struct acc_dir
 void directive_enter(struct runtime *runtime, const struct acc_directive *directive,
                      enum lifetime lifetime) {
   struct sections sections = sections_of(runtime, directive);
-  sections_enter(runtime, &directive->site, &sections, lifetime);
+  sections_enter(runtime, &directive->site, &sections, lifetime, 0);
   free(sections.items);
 }
 

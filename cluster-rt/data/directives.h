@@ -10,7 +10,7 @@ enum lifetime { STRUCTURED, DYNAMIC };
 /* Makes the sections present, counts them, copies them in and attaches their pointers. It notes in
  * each what it did. */
 void sections_enter(struct runtime *runtime, const struct acc_site *site, struct sections *sections,
-                    enum lifetime lifetime);
+                    enum lifetime lifetime, int64_t flags);
 
 /* Undoes what is noted in each, and copies out and frees what is then no longer counted. */
 void sections_exit(struct runtime *runtime, const struct sections *sections, enum lifetime lifetime,

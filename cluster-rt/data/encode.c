@@ -4,11 +4,16 @@
 
 #include <stdlib.h>
 
-static void put_tile(struct command *command, struct acc_tile own, struct acc_tile chosen,
-                     int64_t axes) {
-  struct acc_tile tile = chosen.x ? chosen : own;
-  command_put(command, axes & ACC_TILE_ALONG_X ? tile.x : 1);
-  command_put(command, axes & ACC_TILE_ALONG_Y ? tile.y : 1);
+static void put_specialties(struct command *command, struct acc_specialties specialties,
+                            struct acc_tile tile) {
+  if (tile.x) {
+    specialties.gpu_tile = specialties.cpu_tile =
+        (struct acc_tile){specialties.tile_axes & ACC_TILE_ALONG_X ? tile.x : 1,
+                          specialties.tile_axes & ACC_TILE_ALONG_Y ? tile.y : 1};
+    specialties.teams = ACC_NO_TEAMS;
+  }
+  command_put_bytes(command, &specialties, sizeof specialties);
+  command_put(command, tile.x != 0);
 }
 
 void encode_kernel(struct command *command, const struct kernel_record *record,
@@ -23,8 +28,7 @@ void encode_kernel(struct command *command, const struct kernel_record *record,
   command_put_text(command,
                    kernel->source_for_overlap ? kernel->source_for_overlap : kernel->source);
   command_put(command, kernel->private_bytes);
-  put_tile(command, kernel->specialties.gpu_tile, tile, kernel->specialties.tile_axes);
-  put_tile(command, kernel->specialties.cpu_tile, tile, kernel->specialties.tile_axes);
+  put_specialties(command, kernel->specialties, tile);
   command_put(command, kernel->array_count);
   command_put(command, kernel->scalar_count);
   command_put(command, kernel->loop_count);
@@ -174,15 +178,17 @@ void encode_plan(struct command *command, const struct kernel_record *record,
   put_merges(command, planned.plan, rank);
 }
 
-void encode_run(struct command *command, const struct launch *launch,
-                const struct bound_arrays *bound, int plan_number, struct version version,
+void encode_run(struct command *command, const struct run_order *order, struct chunk_order chunk,
                 int64_t reply_bytes) {
+  const struct launch *launch = order->launch;
+  const struct bound_arrays *bound = order->bound;
   command_begin(command, COMMAND_RUN, 0, reply_bytes);
-  command_put(command, plan_number);
+  command_put(command, order->plan_number);
   command_put(command, bound->slot_count);
   for (int slot = 0; slot < bound->slot_count; slot++)
     command_put(command, bound->slots[slot].block->number);
-  command_put_bytes(command, &version, sizeof version);
+  command_put_bytes(command, &chunk, sizeof chunk);
+  command_put_bytes(command, &order->version, sizeof order->version);
   command_put_bytes(command, launch->scalars,
                     launch->kernel->scalar_count * sizeof *launch->scalars);
   for (int64_t i = 0; i < launch->kernel->array_count; i++)

@@ -12,8 +12,14 @@ void encode_kernel(struct command *command, const struct kernel_record *record,
 void encode_plan(struct command *command, const struct kernel_record *record,
                  const struct launch *launch, bool overlap, struct planned planned, int rank);
 
-void encode_run(struct command *command, const struct launch *launch,
-                const struct bound_arrays *bound, int plan_number, struct version version,
-                int64_t reply_bytes);
+/* What every COMMAND_RUN of one launch says. */
+struct run_order {
+  const struct launch *launch;
+  const struct bound_arrays *bound;
+  int plan_number;
+  struct version version;
+};
+
+void encode_run(struct command *command, const struct run_order *order, struct chunk_order chunk, int64_t reply_bytes);
 
 #endif

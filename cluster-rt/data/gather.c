@@ -1,5 +1,6 @@
 #include "data/gather.h"
 
+#include "data/cargo.h"
 #include "data/transfer.h"
 #include "support/integers.h"
 #include "support/memory.h"
@@ -118,6 +119,7 @@ static struct deal place_tightly(struct move_list *list) {
 static void download_piece(struct runtime *runtime, const struct piece *piece, char *image,
                            struct ranges *defined) {
   struct ranges own = ranges_of(piece->offsets);
+  cargo_deliver(runtime, piece->block);
   for (int rank = 0; rank < piece->block->layout->rank_count; rank++) {
     struct ranges held = ranges_intersection(&own, &piece->block->layout->parts[rank].held);
     for (size_t i = 0; i < held.count; i++)

@@ -1,5 +1,6 @@
 #include "data/implicit.h"
 
+#include "data/cargo.h"
 #include "data/mapping.h"
 #include "data/transfer.h"
 #include "support/reserved.h"
@@ -42,6 +43,7 @@ static struct mapping *copy_in(struct runtime *runtime, const struct query *quer
                               .element_bytes = range_bytes(host)};
   runtime->table.directives++;
   struct mapping *mapping = mapping_create(runtime, query->site, &clause, host);
+  if (!cargo_take(runtime, mapping, true, true))
   transfer(runtime, UPLOAD, true, host.start, pointer_to(host.start), range_bytes(host));
   mapping->copied_in = true;
   return mapping;
@@ -60,7 +62,7 @@ int implicit_copy_in(struct runtime *runtime, const struct query *queries, int64
 }
 
 void implicit_copy_out(struct runtime *runtime, struct mapping *mapping, bool written) {
-  if (written)
+  if (written && !mapping->block->cargo.is_spent)
     transfer(runtime, DOWNLOAD, true, mapping->host.start, pointer_to(mapping->host.start),
              range_bytes(mapping->host));
   mapping_destroy(runtime, mapping);

@@ -1,13 +1,15 @@
 #include "data/launch.h"
 
-#include "data/encode.h"
+#include "data/cargo.h"
 #include "data/inspect.h"
 #include "data/itinerary.h"
 #include "data/observer.h"
+#include "data/pipeline.h"
 #include "data/tune.h"
 #include "support/integers.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* Below this, the plain kernel serves: the driver has it cached for any size. */
 enum { SPECIALISED_WORK = 1 << 21 };
@@ -57,11 +59,11 @@ static void send_plan(struct runtime *runtime, const struct kernel_record *recor
 
 /* Whether this process's driver may have to compile for the plan. */
 static bool needs_build(struct kernel_record *record, const struct bound_arrays *bound,
-                        const struct plan *plan, struct version version) {
+                        const struct plan *plan, int64_t manner) {
   bool has_edges = 0 < plan->interiors[0].count && plan->interiors[0].count < plan->shares[0].count;
   uint64_t variant =
       hash_word(1 + plan->ordering.ordered, 2 * bound->overlap + (plan->shares[0].count > 0));
-  variant = hash_word(variant, version.number);
+  variant = hash_word(variant, manner);
   for (int64_t i = 0; i < record->memo.kernel->array_count; i++) {
     int64_t slot = bound->bindings[i].slot;
     bool is_pitched = slot >= 0 && plan->after[slot]->parts[0].window.pitch;
@@ -74,13 +76,31 @@ static bool needs_build(struct kernel_record *record, const struct bound_arrays 
   return kernel_record_add_variant(record, variant);
 }
 
-static struct version choose_version(const struct job *job, const struct plan *plan) {
+/* Footprints guess low where a loop's bounds are loaded, and the arrays' sizes bound it above. */
+static int64_t depth_of(const struct launch *launch, const struct plan *plan) {
+  enum { GUESSING_ROOM = 4 };
+  double words = 0, iterations = 1;
+  for (int slot = 0; slot < launch->slot_count; slot++)
+    words += (double)words_of(launch->layouts[slot]->size);
+  for (int64_t i = 0; i < launch->kernel->loop_count; i++)
+    iterations *= (double)launch->bounds[i].count;
+  return (int64_t)fmin(fmax(plan->work, fmin(words, GUESSING_ROOM * plan->work)) / iterations,
+                       INT32_MAX);
+}
+
+static struct version choose_version(const struct job *job, const struct launch *launch,
+                                     const struct plan *plan) {
   const struct acc_specialties *specialties = &job->record->memo.kernel->specialties;
   int64_t mode = job->runtime->settings.specialise;
   bool pays = mode == SPECIALISE_AUTO ? plan->work >= SPECIALISED_WORK : mode == SPECIALISE_ALWAYS;
-  if (!pays || job->bound->overlap || !(specialties->sizes || specialties->tile_axes))
+  if (!pays || job->bound->overlap ||
+      !(specialties->sizes || specialties->tile_axes || specialties->teams))
     return (struct version){0};
-  return versions_choose(&job->record->versions, specialties->sizes, job->bound->scalars);
+  struct version version =
+      versions_choose(&job->record->versions, specialties->sizes, job->bound->scalars);
+  version.depth = depth_of(launch, plan);
+  version.may_build = !job->runtime->compiler_is_gone;
+  return version;
 }
 
 static _Noreturn void fail_too_late(struct runtime *runtime, const struct acc_site *site) {
@@ -110,39 +130,40 @@ static void adopt_layouts(struct runtime *runtime, const struct acc_kernel *kern
   }
 }
 
-static void send_run(const struct job *job, const struct launch *launch, struct planned planned,
-                     struct version version) {
-  struct runtime *runtime = job->runtime;
-  observe_run(launch, job->bound);
-  struct outcome *outcome =
-      results_expect(runtime, launch, planned.plan->shares, job->bound->sizes);
+static void send_run(struct runtime *runtime, const struct run_order *order,
+                     const struct plan *plan, struct outcome *outcome) {
+  observe_run(order->launch, order->bound);
   for (int rank = runtime->planner.rank_count - 1; rank >= 0; rank--) {
-    if (!planned.plan->involved[rank])
+    if (!plan->involved[rank])
       continue;
     void *reply = results_reply(outcome, rank);
-    encode_run(&runtime->command, launch, job->bound, planned.number, version,
+    encode_run(&runtime->command, order, (struct chunk_order){PHASE_WHOLE},
                reply ? results_bytes(outcome) : 0);
     runtime_send(runtime, rank, NULL, reply);
   }
-  runtime->has_launched = runtime->must_settle = true;
-  runtime_check(runtime);
-  if (outcome)
-    results_collect(runtime, outcome, job->arguments, job->bound->sizes);
 }
 
 static void follow_plan(struct job *job, const struct launch *launch, struct planned planned) {
   struct runtime *runtime = job->runtime;
-  struct version version = choose_version(job, planned.plan);
-  bool builds = (planned.is_new || version.number) &&
-                needs_build(job->record, job->bound, planned.plan, version);
+  const struct plan *plan = planned.plan;
+  struct run_order order = {launch, job->bound, planned.number, choose_version(job, launch, plan)};
+  bool in_chunks = pipeline_has_cargo(job->bound);
+  bool builds = (planned.is_new || order.version.number || in_chunks) &&
+                needs_build(job->record, job->bound, plan, 2 * order.version.number + in_chunks);
   if (builds && runtime->compiler_is_gone)
     fail_too_late(runtime, &launch->kernel->site);
-  if (planned.is_new)
-    send_plan(runtime, job->record, launch, job->bound->overlap, planned);
-  adopt_layouts(runtime, launch->kernel, job->bound, planned.plan);
-  kernel_record_count(job->record, planned.plan, runtime->planner.rank_count);
-  runtime->bytes_between_ranks += planned.plan->transferred_bytes;
-  send_run(job, launch, planned, version);
+  adopt_layouts(runtime, launch->kernel, job->bound, plan);
+  kernel_record_count(job->record, plan, runtime->planner.rank_count);
+  runtime->bytes_between_ranks += plan->transferred_bytes;
+  struct outcome *outcome = results_expect(runtime, launch, plan->shares, job->bound->sizes);
+  if (in_chunks)
+    pipeline_run(runtime, job->record, &order, plan, outcome);
+  else
+    send_run(runtime, &order, plan, outcome);
+  runtime->has_launched = runtime->must_settle = true;
+  runtime_check(runtime);
+  if (outcome)
+    results_collect(runtime, outcome, job->arguments, job->bound->sizes);
   if (builds) {
     runtime_finish(runtime);
     results_report(runtime);
@@ -178,6 +199,13 @@ static struct verdict run(struct job *job, const struct acc_bounds *bounds) {
                           .step_work = job->runtime->ranks[0].device.runs_as_gpu ? GPU_STEP_WORK
                                                                                  : CPU_STEP_WORK};
   struct planned planned = planner_plan(&job->runtime->planner, &job->record->memo, &launch);
+  if (planned.is_new && !planned.plan->ordering.stepped)
+    send_plan(job->runtime, job->record, &launch, bound->overlap, planned);
+  if (pipeline_has_cargo(bound) && !pipeline_suits(job->runtime, &launch, bound, planned.plan)) {
+    for (int slot = 0; slot < bound->slot_count; slot++)
+      cargo_deliver(job->runtime, bound->slots[slot].block);
+    return run(job, bounds);
+  }
   if (planned.plan->ordering.stepped)
     return run_in_steps(job, &launch, planned.plan->ordering.loop, planned.plan->verdict);
   follow_plan(job, &launch, planned);
@@ -193,6 +221,17 @@ static void note_launch(struct runtime *runtime, struct kernel_record *record,
     bound->bindings[i].summary = NULL;
 }
 
+/* A reduction is combined with its variable's value on the device. */
+static void deliver_variables(struct runtime *runtime, const struct acc_kernel *kernel,
+                              void *const *variables) {
+  for (int64_t i = 0; i < kernel->reduction_count; i++) {
+    const struct mapping *mapping =
+        table_find(&runtime->table, bytes_at(address_of(variables[i]), 1));
+    if (mapping)
+      cargo_deliver(runtime, mapping->block);
+  }
+}
+
 bool launch_kernel(struct runtime *runtime, const struct acc_kernel *kernel,
                    const struct acc_bounds *bounds, const struct arguments *arguments) {
   struct kernel_record *record = kernel_record(&runtime->kernels, kernel, runtime->link.rank_count);
@@ -203,6 +242,7 @@ bool launch_kernel(struct runtime *runtime, const struct acc_kernel *kernel,
     send_kernel(runtime, record);
   struct bound_arrays bound;
   bind_arrays(runtime, record, bounds, arguments, &bound);
+  deliver_variables(runtime, kernel, arguments->variables);
   tune_for_memory(runtime, &bound);
   inspect_indices(runtime, record, &bound);
   if (itinerary_is_started())

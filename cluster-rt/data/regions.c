@@ -60,7 +60,7 @@ void region_begin(struct runtime *runtime, const struct acc_directive *directive
     clause_check(runtime, &directive->site, clause);
     add_clause(runtime, &region, clause);
   }
-  sections_enter(runtime, &directive->site, &region.sections, STRUCTURED);
+  sections_enter(runtime, &directive->site, &region.sections, STRUCTURED, directive->flags);
   remember_rows(runtime, &region.sections);
   struct regions *regions = &runtime->regions;
   regions->open =
@@ -90,7 +90,7 @@ static void hold_rows(struct runtime *runtime, struct region *region) {
     sections_add(all, region->abridged[i], clause_last_level(region->abridged[i]));
   region->abridged_count = 0;
   struct sections added = {all->items + old_count, all->count - old_count, 0};
-  sections_enter(runtime, &region->directive->site, &added, STRUCTURED);
+  sections_enter(runtime, &region->directive->site, &added, STRUCTURED, 0);
 }
 
 void regions_hold_rows(struct runtime *runtime) {

@@ -146,6 +146,7 @@ void runtime_open(struct runtime *runtime, const struct acc_site *site) {
   command_put(&runtime->command, runtime->settings.schedule);
   command_put(&runtime->command, runtime->ledger.detail);
   command_put(&runtime->command, runtime->settings.specialise == SPECIALISE_ALWAYS);
+  command_put_text(&runtime->command, runtime->settings.cache ? runtime->settings.cache : "");
   for (int rank = runtime->planner.rank_count - 1; rank >= 0; rank--)
     runtime_send(runtime, rank, NULL, &runtime->ranks[rank].device);
   runtime_settle(runtime);

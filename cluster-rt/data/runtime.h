@@ -49,6 +49,13 @@ struct outcomes {
   int count;
 };
 
+/* See tune_costs. */
+struct machine_costs {
+  bool is_measured;
+  struct device_costs device; /* rank 0's */
+  struct link_costs link; /* to the last rank */
+};
+
 struct runtime {
   struct settings settings; /* its device type is never the host */
   struct link link;
@@ -67,6 +74,7 @@ struct runtime {
   struct ranges landing; /* covers the host memory that queued work may write */
   struct device_report candidate; /* the device that would be opened */
   struct rank *ranks;
+  struct machine_costs costs;
   struct planner planner;
   struct table table;
   struct blocks blocks;

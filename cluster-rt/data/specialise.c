@@ -14,5 +14,5 @@ struct version versions_choose(struct versions *versions, uint64_t sizes, const 
   if (n == versions->count)
     versions->sizes[versions->count++] =
         n + 1 == MOST_VERSIONS ? 0 : unchanged & (n ? versions->sizes[n - 1] : sizes);
-  return (struct version){n + 1, versions->sizes[n]};
+  return (struct version){.number = n + 1, .sizes = versions->sizes[n]};
 }

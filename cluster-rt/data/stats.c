@@ -100,11 +100,11 @@ static json_t *kernel_json(const struct runtime *runtime, const struct kernel_re
   json_t *iterations = json_array();
   for (int rank = 0; rank < runtime->link.rank_count; rank++)
     json_array_append_new(iterations, json_integer(record->iterations[rank]));
-  return json_pack("{s:o, s:I, s:s, s:I, s:I, s:o, s:o, s:o}", "file", text_json(record->site.file),
-                   "line", (json_int_t)record->site.line, "on", record->on_host ? "host" : "device",
-                   "launches", (json_int_t)record->launches, "split_launches",
-                   (json_int_t)record->split_launches, "iterations", iterations,
-                   "not_split_because",
+  return json_pack("{s:o, s:I, s:s, s:I, s:I, s:I, s:o, s:o, s:o}", "file",
+                   text_json(record->site.file), "line", (json_int_t)record->site.line, "on",
+                   record->on_host ? "host" : "device", "launches", (json_int_t)record->launches,
+                   "split_launches", (json_int_t)record->split_launches, "chunk",
+                   (json_int_t)record->chunk, "iterations", iterations, "not_split_because",
                    reason_of(record) ? text_json(reason_of(record)) : json_null(), "seconds",
                    seconds_json(runtime, record));
 }

@@ -139,21 +139,23 @@ static void relay_chunk(struct runtime *runtime, int rank, int64_t block_number,
   runtime_send(runtime, rank, data_of(chunk), NULL);
 }
 
-static void send_chunk(struct runtime *runtime, int rank, int64_t block_number,
+static void send_chunk(struct runtime *runtime, enum command_kind kind, int rank, int64_t block_number,
                        const struct chunk *chunk, const struct ranges *offsets) {
-  static const enum command_kind kinds[] = {
-      [UPLOAD] = COMMAND_WRITE, [DOWNLOAD] = COMMAND_READ, [ZERO_FILL] = COMMAND_ZERO};
   int64_t bytes = ranges_bytes(offsets);
   char *data = data_of(chunk);
-  command_begin(&runtime->command, kinds[chunk->way], chunk->way == UPLOAD ? bytes : 0,
+  command_begin(&runtime->command, kind, chunk->way == UPLOAD ? bytes : 0,
                 chunk->way == DOWNLOAD ? bytes : 0);
   command_put(&runtime->command, block_number);
   command_put_ranges(&runtime->command, offsets);
   runtime_send(runtime, rank, data, data);
 }
 
+static enum way way_of(enum command_kind kind) {
+  return kind == COMMAND_ZERO ? ZERO_FILL : kind == COMMAND_WRITE || kind == COMMAND_FEED ? UPLOAD : DOWNLOAD;
+}
+
 /* Returns whether anything is left. With `relays`, all ranks get rank 0's stream. */
-static bool send_round(struct runtime *runtime, enum way way, int64_t block_number,
+static bool send_round(struct runtime *runtime, enum command_kind kind, int64_t block_number,
                        struct stream *streams, bool relays) {
   int rank_count = runtime->planner.rank_count;
   struct round *round = allocate(1, sizeof *round + rank_count * sizeof *round->chunks);
@@ -161,9 +163,9 @@ static bool send_round(struct runtime *runtime, enum way way, int64_t block_numb
   bool packs = false, is_left = false;
   round->count = rank_count;
   for (int rank = 0; rank < (relays ? 1 : rank_count); rank++) {
-    round->chunks[rank].way = way;
+    round->chunks[rank].way = way_of(kind);
     offsets[rank] = take_chunk(&streams[rank], &round->chunks[rank]);
-    packs |= way == UPLOAD && round->chunks[rank].packed;
+    packs |= way_of(kind) == UPLOAD && round->chunks[rank].packed;
     is_left |= streams[rank].next < streams[rank].rest.count;
   }
   if (packs)
@@ -172,7 +174,7 @@ static bool send_round(struct runtime *runtime, enum way way, int64_t block_numb
     if (relays)
       relay_chunk(runtime, rank, block_number, round->chunks, offsets);
     else if (round->chunks[rank].pieces.count)
-      send_chunk(runtime, rank, block_number, &round->chunks[rank], &offsets[rank]);
+      send_chunk(runtime, kind, rank, block_number, &round->chunks[rank], &offsets[rank]);
     ranges_free(&offsets[rank]);
   }
   runtime->link.then(end_round, round);
@@ -180,11 +182,11 @@ static bool send_round(struct runtime *runtime, enum way way, int64_t block_numb
   return is_left;
 }
 
-struct traffic stream_all(struct runtime *runtime, enum way way, int64_t block_number,
+struct traffic stream_all(struct runtime *runtime, enum command_kind kind, int64_t block_number,
                           const struct segments *segments, struct ranges *sets) {
   int rank_count = runtime->planner.rank_count;
   struct traffic traffic = {0};
-  bool relays = way == UPLOAD && rank_count >= FEWEST_FOR_A_TREE;
+  bool relays = way_of(kind) == UPLOAD && rank_count >= FEWEST_FOR_A_TREE;
   struct stream *streams = allocate(rank_count, sizeof *streams);
   for (int rank = 0; rank < rank_count; rank++) {
     streams[rank] = (struct stream){sets[rank], 0, segments->items};
@@ -193,7 +195,7 @@ struct traffic stream_all(struct runtime *runtime, enum way way, int64_t block_n
     relays = relays && ranges_equal(&sets[rank], &sets[0]);
   }
   for (bool is_left = traffic.bytes; is_left;)
-    is_left = send_round(runtime, way, block_number, streams, relays);
+    is_left = send_round(runtime, kind, block_number, streams, relays);
   for (int rank = 0; rank < rank_count; rank++)
     ranges_free(&sets[rank]);
   free(streams);

@@ -1,6 +1,7 @@
 #include "data/transfer.h"
 
 #include "data/itinerary.h"
+#include "data/cargo.h"
 #include "data/mapping.h"
 #include "data/observer.h"
 #include "support/integers.h"
@@ -84,11 +85,12 @@ static struct traffic upload(struct runtime *runtime, struct shipment *shipment,
     update_mirror(block, &segments->items[i]);
   if (!copy)
     block_forget_bytes(block, ranges_hull(offsets));
+  block->is_written |= !shipment->is_data;
   block_forget_values(block, ranges_hull(offsets));
   block_forget_rows(runtime, block, ranges_hull(offsets));
   itinerary_upload(block->number, offsets);
   block->layout = layout_scatter(&runtime->planner.layouts, block->layout, offsets, sets);
-  struct traffic traffic = stream_all(runtime, shipment->way, block->number, segments, sets);
+  struct traffic traffic = stream_all(runtime, shipment->way == UPLOAD ? COMMAND_WRITE : COMMAND_ZERO, block->number, segments, sets);
   if (copy)
     runtime->link.then(free, copy);
   return traffic;
@@ -98,10 +100,11 @@ static struct traffic download(struct runtime *runtime, const struct shipment *s
                                const struct ranges *offsets, struct ranges *sets) {
   runtime_borrow(runtime, host_hull(&shipment->segments));
   layout_sources(shipment->block->layout, offsets, 0, sets);
-  return stream_all(runtime, DOWNLOAD, shipment->block->number, &shipment->segments, sets);
+  return stream_all(runtime, COMMAND_READ, shipment->block->number, &shipment->segments, sets);
 }
 
 static void send_segments(struct runtime *runtime, struct shipment *shipment) {
+  cargo_deliver(runtime, shipment->block);
   struct ranges offsets = segments_sort(&shipment->segments);
   assert(range_covers((struct range){0, shipment->block->layout->size}, ranges_hull(&offsets)));
   observe_shipment(shipment);

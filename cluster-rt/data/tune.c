@@ -72,15 +72,27 @@ static void send_link_probe(struct runtime *runtime, int rank, int peer, struct 
 }
 
 /* The last rank is the likeliest to be on another machine. */
-static void measure_costs(struct runtime *runtime) {
+const struct machine_costs *tune_costs(struct runtime *runtime) {
+  struct machine_costs *costs = &runtime->costs;
+  if (costs->is_measured)
+    return costs;
+  int last = runtime->planner.rank_count - 1;
+  struct link_costs echo = {0};
+  if (last) {
+    send_link_probe(runtime, last, 0, &echo);
+    send_link_probe(runtime, 0, last, &costs->link);
+  }
+  command_begin(&runtime->command, COMMAND_TIME_DEVICE, 0, sizeof costs->device);
+  runtime_send(runtime, 0, NULL, &costs->device);
+  runtime_wait_for(runtime, runtime->link.then(NULL, NULL));
+  costs->is_measured = true;
+  return costs;
+}
+
+static void find_what_pays(struct runtime *runtime) {
   int rank_count = runtime->planner.rank_count;
-  struct link_costs link = {0}, echo = {0};
-  struct device_costs device = {0};
-  send_link_probe(runtime, rank_count - 1, 0, &echo);
-  send_link_probe(runtime, 0, rank_count - 1, &link);
-  command_begin(&runtime->command, COMMAND_TIME_DEVICE, 0, sizeof device);
-  runtime_send(runtime, 0, NULL, &device);
-  runtime_settle(runtime);
+  struct link_costs link = tune_costs(runtime)->link;
+  struct device_costs device = tune_costs(runtime)->device;
   /* A split launch adds a halo's two copies, and messages: the command, the halo and a result. */
   double work = (2 * device.launch + 3 * link.message) / device.access / (1 - 1.0 / rank_count);
   /* A power of two, so that noise seldom changes a decision from one run to the next. */
@@ -91,6 +103,7 @@ static void measure_costs(struct runtime *runtime) {
 
 void tune_from_devices(struct runtime *runtime) {
   struct tuning *tuning = &runtime->planner.tuning;
+  runtime->costs.is_measured = false;
   tuning->overlap_work = OVERLAP_WORK;
   tuning->overlap_iterations = runtime->ranks[0].device.runs_as_gpu ? GPU_OVERLAP_ITERATIONS : 0;
   if (runtime->planner.rank_count == 1)
@@ -98,7 +111,7 @@ void tune_from_devices(struct runtime *runtime) {
   if (runtime->weighs_ranks)
     measure_weights(runtime);
   if (runtime->planner.mode == SPLIT_AUTO)
-    measure_costs(runtime);
+    find_what_pays(runtime);
 }
 
 /* Rank 0 is where launches run if they are not split. */

@@ -14,4 +14,7 @@ void tune_from_devices(struct runtime *runtime);
  * buffer. */
 void tune_for_memory(struct runtime *runtime, const struct bound_arrays *bound);
 
+/* Measures them the first time after the devices are opened, which blocks. */
+const struct machine_costs *tune_costs(struct runtime *runtime);
+
 #endif

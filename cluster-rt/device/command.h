@@ -18,8 +18,8 @@ enum { MAX_PIECES = 3 };    /* of a share: its interior and two edges */
 /* After the header come the operands listed here. Arrays, kernels and plans are small numbers that
  * the sender chooses. */
 enum command_kind {
-  /* place (text), device type, device number, schedule style, enum detail, whether tiles keep their
-   * size on few iterations. Replies a device_report. */
+  /* place (text), device type, device number, schedule style, enum detail, whether tactics ignore a
+     launch's size, ACCCLUSTER_CACHE (text). Replies a device_report. */
   COMMAND_OPEN,
   /* device type, device number. Replies the device_report that opening would, or one with no name
    * if there is no such device. */
@@ -39,9 +39,14 @@ enum command_kind {
   COMMAND_ZERO,
   /* array, ranges. Replies their bytes, packed. */
   COMMAND_READ,
-  /* kernel, place (text), source, source for overlap, private bytes, a GPU's tile and a CPU's,
-   * array count, scalar count, loop count and each loop's axis, reduction count and each one's
-   * reducer and type, each array's flags, reducer and type */
+  /* As COMMAND_WRITE, of bytes that no earlier kernel uses, so it waits for none. */
+  COMMAND_FEED,
+  /* As COMMAND_READ, of bytes that the latest chunk does not write, so it does not wait for that.
+   */
+  COMMAND_DRAIN,
+  /* kernel, place (text), source, source for overlap, private bytes, acc_specialties, whether the
+   * user chose their tiles, array count, scalar count, loop count and each loop's axis, reduction
+   * count and each one's reducer and type, each array's flags, reducer and type */
   COMMAND_KERNEL,
   /* plan, kernel, whether arrays overlap, a bit for each loop that stays in order, each array's
    * slot and offset, and then these lists, each after its count:
@@ -53,10 +58,10 @@ enum command_kind {
    *   merges: slot, blend, ranges, the ranges to fill first, the rank to send the result to or -1,
    *     and a list of the ranks whose copies to take in */
   COMMAND_PLAN,
-  /* plan, slot count and each slot's array, a version, the scalars, and if any array has
-   * PART_FLAGS, each array's size: the bytes of a work-item's part, or of the log. If a reply is
-   * asked for, it is the words of the results' header, one word for each reduction, and the words
-   * of each array with REPLIED_FLAGS, combined over the work-items. */
+  /* plan, slot count and each slot's array, a chunk_order, a version, the scalars, and if any array
+   * has PART_FLAGS, each array's size: the bytes of a work-item's part, or of the log. If a reply
+   * is asked for, it is the words of the results' header, one word for each reduction, and the
+   * words of each array with REPLIED_FLAGS, combined over the work-items. */
   COMMAND_RUN,
   /* Replies a struct device_costs. */
   COMMAND_TIME_DEVICE,
@@ -83,7 +88,24 @@ struct command_header {
 /* A kernel with a tile, and with some scalars built in. Number 0 is the plain kernel. */
 struct version {
   int64_t number;
-  uint64_t sizes; /* as in acc_specialties; they have the same values at every run */
+  uint64_t sizes;    /* as in acc_specialties; they have the same values at every run */
+  int64_t depth;     /* about how many memory accesses each iteration of this run makes */
+  int64_t may_build; /* the executor may try other tactics */
+};
+
+enum phase {
+  PHASE_WHOLE,
+  PHASE_PREPARE,     /* only the plan's moves and transfers, and it waits for them */
+  PHASE_CHUNK,       /* only a part of the share. The last one may reply for them all */
+  PHASE_TIMED_CHUNK, /* likewise, and it replies its nanoseconds on the device */
+};
+
+/* Which part of a plan to run. */
+struct chunk_order {
+  int64_t phase;
+  int64_t loop; /* the rest is for a chunk */
+  struct acc_bounds bounds;
+  int64_t has_results;
 };
 
 /* One message of a plan. */
@@ -95,14 +117,16 @@ struct device_report {
   char name[256], vendor[256], driver[256];
   int64_t type; /* the most exact enum device_type that fits */
   int64_t runs_as_gpu;
+  int64_t wave;                       /* the work-items that it runs at once */
   int64_t memory_bytes, buffer_bytes; /* the most in all, and in one buffer */
 };
 
 /* In nanoseconds. */
 struct device_costs {
-  double launch; /* of a trivial command that is waited for */
-  double access; /* of one word, when the device is busy with many */
-  double byte;   /* copied to the host */
+  double launch;                   /* of a trivial command that is waited for */
+  double access;                   /* of one word, when the device is busy with many */
+  double byte;                     /* copied to the host */
+  double staged_copy, staged_byte; /* of a large copy, which goes through pinned memory */
 };
 
 struct link_costs {

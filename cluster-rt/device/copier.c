@@ -1,8 +1,10 @@
 #include "device/copier.h"
 
+#include "device/conveyor.h"
 #include "support/integers.h"
 
 enum { MAX_COPY_BYTES = 1 << 30, MAX_PITCH = 1 << 30, FEWEST_RECTANGLE_ROWS = 3 };
+enum { LEAST_CONVEYED_BYTES = 512 << 10 };
 
 /* The arguments that place one copy among the others. */
 struct turn {
@@ -16,12 +18,14 @@ static struct turn next_turn(const struct copier *copier, cl_event *done) {
   const struct chain *chain = copier->chain;
   if (!chain)
     return (struct turn){copier->device->queue, 0, NULL, NULL};
-  return (struct turn){copier->device->halo_queue, chain->last != NULL,
+  return (struct turn){copier->device->copy_queues[copier->direction], chain->last != NULL,
                        chain->last ? &chain->last : NULL, done};
 }
 
 static void end_turn(struct copier *copier, cl_int status, cl_event done) {
   device_check(copier->device, status, "copy an array");
+  copier->enqueued = true;
+  copier->device->is_busy |= !copier->chain;
   if (!done)
     return;
   if (copier->chain->last)
@@ -29,7 +33,20 @@ static void end_turn(struct copier *copier, cl_int status, cl_event done) {
   copier->chain->last = done;
 }
 
+static void convey(const struct copier *copier, struct load load) {
+  cl_event mark = copier->bypass ? NULL : device_mark(copier->device);
+  load.after = copier->bypass ? copier->bypass->after : mark;
+  (copier->direction == TO_DEVICE ? conveyor_upload : conveyor_download)(copier->device, load);
+  if (mark)
+    clReleaseEvent(mark);
+}
+
 static void copy_line(struct copier *copier, int64_t offset, char *host, int64_t bytes) {
+  if (copier->device->processor.is_gpu && !copier->chain &&
+      (copier->bypass || bytes >= LEAST_CONVEYED_BYTES)) {
+    convey(copier, (struct load){copier->buffer, offset, host, bytes, NULL});
+    return;
+  }
   for (int64_t at = 0; at < bytes && !copier->device->failed; at += MAX_COPY_BYTES) {
     size_t count = smaller(bytes - at, MAX_COPY_BYTES);
     cl_event done = NULL;
@@ -78,7 +95,6 @@ void copier_flush(struct copier *copier) {
   for (; row < copier->rows; row++)
     copy_line(copier, copier->offset + row * copier->buffer_pitch,
               copier->host + row * copier->host_pitch, copier->width);
-  copier->enqueued |= copier->rows > 0;
   copier->rows = 0;
 }
 
@@ -114,6 +130,8 @@ void copier_add(struct copier *copier, int64_t offset, char *host, int64_t bytes
 void copier_finish(struct copier *copier) {
   copier_flush(copier);
   /* Even after a failure, since earlier copies may still be using the host memory. */
-  if (copier->enqueued)
-    device_check(copier->device, clFinish(copier->device->queue), "copy an array");
+  if (!copier->enqueued)
+    return;
+  device_check(copier->device, clFinish(copier->device->queue), "copy an array");
+  copier->device->is_busy = false;
 }

@@ -5,18 +5,22 @@
 
 #include "device/device.h"
 
-enum direction { TO_DEVICE, FROM_DEVICE };
-
-/* Copies on the halo queue, each of which waits for `last` and then replaces it. Events order them
- * because a marker on that queue would need the GPU's processors, which another rank may have. */
+/* Copies on the copy queues, each of which waits for `last` and then replaces it. Events order them
+ * because a marker on those queues would need the GPU's processors, which another rank may have. */
 struct chain {
   cl_event last;
 };
 
-/* Set the first four fields and zero the rest. */
+/* Lets a copy run beside the kernels on the main queue. It waits for `after`, unless that is null. */
+struct bypass {
+  cl_event after;
+};
+
+/* Set the first five fields and zero the rest. */
 struct copier {
   struct device *device;
   struct chain *chain; /* null for the device's main queue */
+  const struct bypass *bypass; /* may be null, and is if there is a chain */
   cl_mem buffer;
   enum direction direction;
   bool enqueued;

@@ -1,11 +1,13 @@
 #include "device/device.h"
 
 #include "device/signals.h"
+#include "support/memory.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 
 enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, VENDOR_NVIDIA = 0x10de, VENDOR_AMD = 0x1002 };
+enum { SPARE_FRACTION = 8 }; /* of the device's memory, which other ranks may want */
 
 void device_fail(struct device *device, const char *format, ...) {
   if (device->failed)
@@ -101,9 +103,11 @@ static void create_queues(struct device *device) {
     device->queue =
         clCreateCommandQueue(device->context, device->id,
                              device->journal.detail ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
-  device->halo_queue = status == CL_SUCCESS && device->processor.is_gpu
-                           ? clCreateCommandQueue(device->context, device->id, 0, &status)
-                           : device->queue;
+  for (int direction = 0; direction < DIRECTIONS; direction++)
+    device->copy_queues[direction] =
+        status == CL_SUCCESS && device->processor.is_gpu
+            ? clCreateCommandQueue(device->context, device->id, 0, &status)
+            : device->queue;
   if (status != CL_SUCCESS)
     device_fail(device,
                 "the OpenCL device could not be opened (error %d); choose another with "
@@ -138,6 +142,7 @@ static void measure(struct device *device, bool as_gpu) {
       (struct processor){.is_gpu = as_gpu,
                          .compute_units = units ? units : 1,
                          .max_group_size = property(device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE)};
+  device->processor.local_bytes = property(device->id, CL_DEVICE_LOCAL_MEM_SIZE);
   device->rounds_correctly =
       property(device->id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 }
@@ -165,10 +170,30 @@ void device_open(struct device *device, struct device_choice choice, struct devi
   if (select_device(device, choice)) {
     write_report(device->id, choice.style, report);
     measure(device, report->runs_as_gpu);
-    device->processor.keeps_tiles = choice.keeps_tiles;
+    device->processor.keeps_tactics = choice.keeps_tactics;
+    report->wave = geometry_wave(&device->processor);
+    device->identity = format_text("%s\n%s", report->name, report->driver);
+    device->spares.room = report->memory_bytes / SPARE_FRACTION;
     create_queues(device);
   }
   signals_restore(&handlers);
+}
+
+cl_event device_mark(struct device *device) {
+  cl_event event = NULL;
+  if (device->is_busy && !device->failed &&
+      device_check(device, clEnqueueMarkerWithWaitList(device->queue, 0, NULL, &event),
+                   "order a copy"))
+    clFlush(device->queue);
+  return event;
+}
+
+void device_await(struct device *device, cl_event event) {
+  if (!event || device->copy_queues[TO_DEVICE] == device->queue)
+    return;
+  device->is_busy = true;
+  device_check(device, clEnqueueBarrierWithWaitList(device->queue, 1, &event, NULL),
+               "order a copy");
 }
 
 void device_finish(struct device *device) {

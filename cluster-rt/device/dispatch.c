@@ -1,5 +1,7 @@
 #include "device/dispatch.h"
 
+#include "device/versions.h"
+#include "support/clock.h"
 #include "support/reduce.h"
 
 #include <string.h>
@@ -22,6 +24,7 @@ static struct workload workload_of(const struct call *call) {
   struct workload workload = {.counts = {1, 1, 1},
                               .reduces = program->reduction_count > 0,
                               .private_bytes = program->private_bytes,
+                              .depth = call->version.depth,
                               .most_items = parts_most_items(program, call->sizes)};
   for (int64_t i = 0; i < program->loop_count; i++) {
     workload.counts[program->axes[i]] *= call->bounds[i].count;
@@ -30,34 +33,33 @@ static struct workload workload_of(const struct call *call) {
   return workload;
 }
 
-/* A version keeps one tile, so that its edges and its later runs need no build. */
-static struct acc_tile tile_of(const struct device *device, const struct call *call,
-                               const struct workload *workload) {
-  struct program *program = call->program;
-  if (!call->version.number)
-    return (struct acc_tile){1, 1};
-  struct acc_tile *tile = &program->tiles[call->version.number - 1];
-  if (!tile->x)
-    *tile = geometry_fit_tile(device->processor.is_gpu ? program->gpu_tile : program->cpu_tile,
-                              workload, &device->processor);
-  return (struct acc_tile){workload->ordered[0] ? 1 : tile->x, workload->ordered[1] ? 1 : tile->y};
+static struct variant_key key_of(const struct call *call, const struct tactic *tactic,
+                                 const struct geometry *geometry) {
+  struct variant_key key = {.overlap = call->overlap,
+                            .schedule = geometry->schedule,
+                            .version = call->version.number,
+                            .sizes = call->version.sizes,
+                            .tile_spacing = geometry->tile_spacing,
+                            .is_staged = tactic->is_staged,
+                            .shared_words =
+                                tactic_shared_words(tactic, &call->program->specialties)};
+  if (call->program->reduction_count || tactic->team)
+    key.group_size = geometry->group_size;
+  if (tactic->tile.x * tactic->tile.y > 1)
+    key.tile = tactic->tile;
+  for (int64_t i = 0; i < call->program->array_count; i++)
+    key.pitched[i / 64] |= (uint64_t)(window_of(&call->arguments[i]).pitch != 0) << i % 64;
+  return key;
 }
 
 /* A kernel that needs many registers may not fit the usual group, which only building it shows. */
 static cl_kernel choose_variant(struct device *device, const struct call *call,
+                                const struct workload *workload, struct tactic wanted,
                                 struct geometry *geometry) {
-  struct variant_key key = {.overlap = call->overlap, .version = call->version};
-  for (int64_t i = 0; i < call->program->array_count; i++)
-    key.pitched[i / 64] |= (uint64_t)(window_of(&call->arguments[i]).pitch != 0) << i % 64;
-  struct workload workload = workload_of(call);
-  struct acc_tile tile = tile_of(device, call, &workload);
-  if (tile.x * tile.y > 1)
-    key.tile = tile;
   for (struct processor processor = device->processor;;) {
-    *geometry = geometry_choose(&workload, tile, &processor);
-    key.tile_spacing = geometry->tile_spacing;
-    key.schedule = geometry->schedule;
-    key.group_size = workload.reduces ? geometry->group_size : 0;
+    struct tactic tactic = tactic_adapt(wanted, workload, &processor);
+    *geometry = geometry_choose(workload, &tactic, &processor);
+    struct variant_key key = key_of(call, &tactic, geometry);
     const struct variant *variant = program_variant(device, call->program, &key, call->scalars);
     if (!variant)
       return NULL;
@@ -155,20 +157,40 @@ static size_t result_words(const struct program *program, const struct tally *ta
   return ACC_RESULT_HEADER + tally->groups * program->reduction_count;
 }
 
+static bool prepare(struct device *device, struct dispatcher *dispatcher, const struct call *call,
+                    int piece, cl_kernel kernel, const struct geometry *geometry) {
+  struct tally *tally = &dispatcher->tallies[piece];
+  tally->groups = geometry->group_count;
+  tally->items = geometry->group_count * geometry->group_size;
+  return reserve_results(device, tally, result_words(call->program, tally)) &&
+         parts_prepare(device, call->program, call->sizes, tally->items,
+                       dispatcher->part_buffers) &&
+         device_check(device, set_arguments(kernel, call, dispatcher, piece),
+                      "pass a kernel its arguments");
+}
+
 void dispatch(struct device *device, struct dispatcher *dispatcher, const struct call *call,
               int piece) {
-  struct geometry geometry;
-  cl_kernel kernel = device->failed ? NULL : choose_variant(device, call, &geometry);
-  if (!kernel)
+  if (device->failed)
     return;
-  struct tally *tally = &dispatcher->tallies[piece];
-  tally->groups = geometry.group_count;
-  tally->items = geometry.group_count * geometry.group_size;
-  if (reserve_results(device, tally, result_words(call->program, tally)) &&
-      parts_prepare(device, call->program, call->sizes, tally->items, dispatcher->part_buffers) &&
-      device_check(device, set_arguments(kernel, call, dispatcher, piece),
-                   "pass a kernel its arguments"))
-    device_check(device, enqueue(device, dispatcher, kernel, &geometry), "run a kernel");
+  struct workload workload = workload_of(call);
+  struct tactic tactic;
+  bool is_timed =
+      version_tactic(device, call->program, call->version, &workload, call->is_whole, &tactic);
+  if (is_timed)
+    device_finish(device);
+  int64_t asked = is_timed ? nanoseconds() : 0;
+  struct geometry geometry;
+  cl_kernel kernel = choose_variant(device, call, &workload, tactic, &geometry);
+  if (!kernel || !prepare(device, dispatcher, call, piece, kernel, &geometry))
+    return;
+  int64_t since = is_timed ? nanoseconds() : 0;
+  if (device_check(device, enqueue(device, dispatcher, kernel, &geometry), "run a kernel") &&
+      is_timed) {
+    device_finish(device);
+    version_record(device, call->program, call->version, nanoseconds() - since,
+                   nanoseconds() - asked);
+  }
 }
 
 /* The results hold the first group of the first piece already. */
@@ -186,7 +208,7 @@ static void combine_groups(const struct program *program, const struct tally *ta
 }
 
 void dispatch_collect(struct device *device, struct dispatcher *dispatcher, const struct call *call,
-                      int piece_count, uint64_t *results) {
+                      int piece_count, uint64_t *results, bool adds) {
   const struct program *program = call->program;
   const struct tally *tallies = dispatcher->tallies;
   for (int piece = 0; piece < piece_count && !device->failed; piece++)
@@ -198,10 +220,11 @@ void dispatch_collect(struct device *device, struct dispatcher *dispatcher, cons
   if (device->failed)
     return;
   device->is_busy = false;
-  memcpy(results, tallies->copy.bytes,
-         (ACC_RESULT_HEADER + program->reduction_count) * sizeof *results);
+  if (!adds)
+    memcpy(results, tallies->copy.bytes,
+           (ACC_RESULT_HEADER + program->reduction_count) * sizeof *results);
   for (int piece = 0; piece < piece_count; piece++)
-    combine_groups(program, &tallies[piece], piece == 0, results);
+    combine_groups(program, &tallies[piece], piece == 0 && !adds, results);
   parts_collect(device, program, call->sizes, tallies->items, dispatcher->part_buffers,
                 results + ACC_RESULT_HEADER + program->reduction_count);
 }

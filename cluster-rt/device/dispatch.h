@@ -13,10 +13,20 @@ struct tally {
   int64_t groups, items; /* of its latest launch */
 };
 
+/* A share that runs in chunks. */
+struct chunks {
+  cl_event latest;         /* its end */
+  struct bypass drainable; /* after the chunk before that */
+  int64_t count;           /* so far */
+  uint64_t *totals;        /* COMMAND_RUN's reply, for all but the latest */
+  size_t total_capacity;
+};
+
 /* What outlasts a launch. {0} to begin with. */
 struct dispatcher {
   struct tally tallies[MAX_PIECES];
   struct part_buffer part_buffers[MAX_ARRAYS];
+  struct chunks chunks;
   int64_t launches;
   cl_event milestone;
 };
@@ -31,6 +41,7 @@ struct call {
   struct program *program;
   struct version version;
   bool overlap;
+  bool is_whole;   /* it is its share's only piece, so waiting for it holds nothing up */
   int64_t ordered; /* a bit for each loop that every work-item runs whole */
   const struct acc_bounds *bounds;
   const struct argument *arguments;
@@ -42,8 +53,9 @@ struct call {
 void dispatch(struct device *device, struct dispatcher *dispatcher, const struct call *call,
               int piece);
 
-/* Blocks, and fills in COMMAND_RUN's reply. A kernel with REPLIED_FLAGS has one piece. */
+/* Blocks, and fills in COMMAND_RUN's reply. A kernel with REPLIED_FLAGS has one piece. With `adds`,
+ * the reply holds earlier results already. */
 void dispatch_collect(struct device *device, struct dispatcher *dispatcher, const struct call *call,
-                      int piece_count, uint64_t *results);
+                      int piece_count, uint64_t *results, bool adds);
 
 #endif

@@ -34,22 +34,7 @@ static void copy_berths(struct exchange *exchange, enum direction direction) {
                      staging->bytes + berth->offset);
   }
   if (staging->copies.last)
-    clFlush(exchange->device->halo_queue);
-}
-
-/* Earlier kernels write what goes out, and read what is about to be replaced. */
-static void follow_kernels(struct device *device, struct chain *copies) {
-  if (device->failed || !device->is_busy)
-    return;
-  device_check(device, clEnqueueMarkerWithWaitList(device->queue, 0, NULL, &copies->last),
-               "copy a halo");
-  clFlush(device->queue);
-}
-
-static void precede_kernels(struct device *device, const struct chain *copies) {
-  if (copies->last && device->halo_queue != device->queue)
-    device_check(device, clEnqueueBarrierWithWaitList(device->queue, 1, &copies->last, NULL),
-                 "copy a halo");
+    clFlush(exchange->device->copy_queues[direction]);
 }
 
 void exchange_start(struct exchange *exchange, struct reader *plan, struct store *const *stores) {
@@ -60,7 +45,8 @@ void exchange_start(struct exchange *exchange, struct reader *plan, struct store
     return;
   exchange->turn = !exchange->turn;
   staging_reserve(exchange->device, &exchange->stagings[exchange->turn], bytes);
-  follow_kernels(exchange->device, &exchange->stagings[exchange->turn].copies);
+  /* Earlier kernels write what goes out, and read what is about to be replaced. */
+  exchange->stagings[exchange->turn].copies.last = device_mark(exchange->device);
   copy_berths(exchange, FROM_DEVICE);
 }
 
@@ -92,6 +78,6 @@ void exchange_finish(struct exchange *exchange) {
     hop = run_round(exchange, hop);
   journal_note(&exchange->device->journal, ACTIVITY_EXCHANGE, since);
   copy_berths(exchange, TO_DEVICE);
-  precede_kernels(exchange->device, &staging->copies);
+  device_await(exchange->device, staging->copies.last);
   staging_trim(exchange->device, staging);
 }

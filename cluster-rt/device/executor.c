@@ -2,6 +2,7 @@
 
 #include "device/probes.h"
 #include "device/run.h"
+#include "support/cache.h"
 #include "support/memory.h"
 
 #include <assert.h>
@@ -40,7 +41,8 @@ static void open_device(struct executor *executor, struct reader *reader,
   choice.number = reader_word(reader);
   choice.style = reader_word(reader);
   executor->device.journal.detail = reader_word(reader);
-  choice.keeps_tiles = reader_word(reader);
+  choice.keeps_tactics = reader_word(reader);
+  executor->device.cache = cache_folder(reader_text(reader));
   device_open(&executor->device, choice, report);
 }
 
@@ -66,11 +68,11 @@ static void move_store(struct executor *executor, struct reader *reader) {
 }
 
 static void copy_store(struct executor *executor, struct reader *reader, enum direction direction,
-                       char *packed) {
+                       const struct bypass *bypass, char *packed) {
   struct store *store = store_at(executor, reader_word(reader));
   struct ranges set = reader_ranges(reader);
   int64_t since = journal_now(&executor->device.journal);
-  store_copy(&executor->device, store, direction, &set, packed);
+  store_copy_beside(&executor->device, bypass, store, direction, &set, packed);
   journal_note(&executor->device.journal,
                direction == TO_DEVICE ? ACTIVITY_UPLOAD : ACTIVITY_DOWNLOAD, since);
 }
@@ -178,13 +180,16 @@ bool executor_run(struct executor *executor, const struct command *command, cons
     create_store(executor, &reader);
     break;
   case COMMAND_DESTROY:
-    store_free(store_at(executor, reader_word(&reader)));
+    store_free(&executor->device, store_at(executor, reader_word(&reader)));
     break;
   case COMMAND_MOVE:
     move_store(executor, &reader);
     break;
   case COMMAND_WRITE:
-    copy_store(executor, &reader, TO_DEVICE, (char *)payload);
+    copy_store(executor, &reader, TO_DEVICE, NULL, (char *)payload);
+    break;
+  case COMMAND_FEED:
+    copy_store(executor, &reader, TO_DEVICE, &(struct bypass){NULL}, (char *)payload);
     break;
   case COMMAND_RELAY:
     relay_store(executor, &reader, (char *)payload);
@@ -193,7 +198,10 @@ bool executor_run(struct executor *executor, const struct command *command, cons
     zero_store(executor, &reader);
     break;
   case COMMAND_READ:
-    copy_store(executor, &reader, FROM_DEVICE, reply);
+    copy_store(executor, &reader, FROM_DEVICE, NULL, reply);
+    break;
+  case COMMAND_DRAIN:
+    copy_store(executor, &reader, FROM_DEVICE, &executor->dispatcher.chunks.drainable, reply);
     break;
   case COMMAND_KERNEL:
     define_kernel(executor, &reader);

@@ -2,21 +2,18 @@
 
 #include "support/integers.h"
 
+#include <string.h>
+
 enum {
   ITEMS_PER_CPU_CORE = 4,   /* enough to even out unequal blocks */
   GROUPS_PER_GPU_UNIT = 8,  /* 8 groups of 256 fill a unit */
-  WARP = 32,                /* the smallest group that keeps a GPU's lanes busy */
-  WIDEST_2D_GROUP = 128,    /* 128x2 reuses a stencil's rows and still reads whole lines */
   DEEPEST_GROUP = 64,       /* CUDA's limit along the third axis */
   MAX_OUTER_GROUPS = 65535, /* CUDA's limit along the second and third axes */
-  FEWEST_TILES_PER_GPU_UNIT = 384,
+  TEAMS_PER_GPU_UNIT = 256,
+  CPU_BLOCK_COLUMNS = 4, /* of tiles */
+  CPU_BLOCK_ROWS = 16,
   PRIVATE_BYTES_PER_GROUP = 256 << 10,
 };
-
-/* The iterations that work-items may share along an axis. */
-static int64_t shared_count(const struct workload *workload, int axis) {
-  return workload->ordered[axis] ? 1 : workload->counts[axis];
-}
 
 static int64_t item_limit(const struct workload *workload) {
   return workload->most_items ? workload->most_items : INT64_MAX;
@@ -72,16 +69,18 @@ static void shape_ordered_group(size_t local[AXES], const struct workload *workl
   }
 }
 
-static struct geometry for_gpu(const struct workload *workload, struct acc_tile tile,
+static struct geometry for_gpu(const struct workload *workload, const struct tactic *tactic,
                                const struct processor *processor) {
   struct geometry geometry = {.group_count = 1};
   bool has_order = workload->ordered[0] || workload->ordered[1] || workload->ordered[2];
   if (has_order)
     shape_ordered_group(geometry.local, workload, gpu_group_size(workload, processor));
+  else if (tactic->is_staged)
+    memcpy(geometry.local, (size_t[]){ACC_STRIP, ACC_STRIP, 1}, sizeof geometry.local);
   else
     shape_group(geometry.local, workload->counts, gpu_group_size(workload, processor),
-                tile.x > 1 ? WARP : WIDEST_2D_GROUP);
-  geometry.tile_spacing = tile.x > 1 ? smaller(WARP, (int64_t)geometry.local[0]) : 1;
+                tactic->width);
+  geometry.tile_spacing = tactic->tile.x > 1 ? smaller(WARP, (int64_t)geometry.local[0]) : 1;
   geometry.group_size = (int64_t)(geometry.local[0] * geometry.local[1] * geometry.local[2]);
   int64_t groups[AXES];
   for (int axis = 0; axis < AXES; axis++)
@@ -110,24 +109,46 @@ static struct workload in_tiles(struct workload workload, struct acc_tile tile,
   return workload;
 }
 
-struct acc_tile geometry_fit_tile(struct acc_tile tile, const struct workload *workload,
-                                  const struct processor *processor) {
-  if (processor->keeps_tiles)
-    return tile;
-  while (tile.x > 1 && tile.x * (processor->is_gpu ? WARP : 1) > shared_count(workload, 0))
-    tile.x /= 2;
-  while (tile.y > shared_count(workload, 1))
-    tile.y /= 2;
-  wide iterations =
-      (wide)shared_count(workload, 0) * shared_count(workload, 1) * shared_count(workload, 2);
-  wide fewest = processor->compute_units * (processor->is_gpu ? FEWEST_TILES_PER_GPU_UNIT : 1);
-  while (tile.x * tile.y > 1 && iterations < fewest * tile.x * tile.y)
-    *(tile.x > tile.y ? &tile.x : &tile.y) /= 2;
-  return tile;
+int64_t geometry_wave(const struct processor *processor) {
+  return processor->compute_units *
+         (processor->is_gpu ? GROUPS_PER_GPU_UNIT * GPU_GROUP_SIZE : ITEMS_PER_CPU_CORE);
 }
 
-struct geometry geometry_choose(const struct workload *workload, struct acc_tile tile,
+/* Both sides of a tile reuse what an inner loop loads, and so do both sides of a block of tiles,
+ * if it is small enough for its rows and columns to stay in the cache. */
+static void block_for_cache(struct geometry *geometry, const struct workload *tiles) {
+  geometry->global[0] =
+      larger((int64_t)geometry->global[0], divide_up(tiles->counts[0], CPU_BLOCK_COLUMNS));
+  geometry->global[1] =
+      larger((int64_t)geometry->global[1], divide_up(tiles->counts[1], CPU_BLOCK_ROWS));
+  geometry->group_count =
+      (int64_t)(geometry->global[0] * geometry->global[1] * geometry->global[2]);
+}
+
+static struct geometry for_teams(const struct workload *workload, int64_t size,
+                                 const struct processor *processor) {
+  struct geometry geometry = {ACC_SCHEDULE_TEAM, {0}, {size, 1, 1}, size, 1, 1};
+  int64_t budget =
+      processor->compute_units *
+      (workload->reduces ? GROUPS_PER_GPU_UNIT * GPU_GROUP_SIZE / size : TEAMS_PER_GPU_UNIT);
+  for (int axis = 0; axis < AXES; axis++) {
+    int64_t groups = smaller(smaller(workload->counts[axis], MAX_OUTER_GROUPS),
+                             larger(1, budget / geometry.group_count));
+    geometry.global[axis] = groups * geometry.local[axis];
+    geometry.group_count *= groups;
+  }
+  return geometry;
+}
+
+struct geometry geometry_choose(const struct workload *workload, const struct tactic *tactic,
                                 const struct processor *processor) {
-  struct workload tiles = in_tiles(*workload, tile, processor);
-  return processor->is_gpu ? for_gpu(&tiles, tile, processor) : for_cpu(&tiles, processor);
+  if (tactic->team)
+    return for_teams(workload, tactic->team, processor);
+  struct workload tiles = in_tiles(*workload, tactic->tile, processor);
+  if (processor->is_gpu)
+    return for_gpu(&tiles, tactic, processor);
+  struct geometry geometry = for_cpu(&tiles, processor);
+  if (tactic->tile.x > 1 && tactic->tile.y > 1 && !workload->reduces)
+    block_for_cache(&geometry, &tiles);
+  return geometry;
 }

@@ -1,5 +1,6 @@
 #include "device/probes.h"
 
+#include "device/conveyor.h"
 #include "device/program.h"
 #include "support/clock.h"
 #include "support/integers.h"
@@ -50,17 +51,34 @@ static double beyond(double time, double fixed) {
   return time > 2 * fixed ? time - fixed : time / 2;
 }
 
+/* One way: half of a round trip. */
+static double time_staging(struct device *device, struct load load) {
+  int64_t best = INT64_MAX;
+  for (int trial = 0; trial < TRIALS; trial++) {
+    int64_t since = nanoseconds();
+    conveyor_upload(device, load);
+    conveyor_download(device, load);
+    device_finish(device);
+    best = smaller(best, nanoseconds() - since);
+  }
+  return (double)best / 2;
+}
+
 struct device_costs probe_device(struct device *device) {
   size_t bytes = device->processor.is_gpu ? GPU_COPY_BYTES : CPU_COPY_BYTES;
   cl_mem buffer = zeroed_buffer(device, 2 * bytes);
   if (!buffer)
     return (struct device_costs){0};
-  char *host = allocate_raw(CPU_COPY_BYTES);
+  char *host = allocate_raw(bytes);
   struct device_costs costs = {.launch = time_copy(device, buffer, sizeof(int64_t), host)};
   costs.access = beyond(time_copy(device, buffer, bytes, NULL), costs.launch) /
                  (2.0 * (double)words_of((int64_t)bytes));
   costs.byte =
       beyond(time_copy(device, buffer, CPU_COPY_BYTES, host), costs.launch) / CPU_COPY_BYTES;
+  if (device->processor.is_gpu) {
+    costs.staged_copy = time_staging(device, (struct load){buffer, 0, host, CPU_COPY_BYTES / 2, NULL});
+    costs.staged_byte = beyond(time_staging(device, (struct load){buffer, 0, host, (int64_t)bytes, NULL}), costs.staged_copy) / (double)bytes;
+  }
   free(host);
   clReleaseMemObject(buffer);
   return costs;

@@ -1,14 +1,13 @@
 #include "device/program.h"
 
-#include "device/signals.h"
+#include "device/builder.h"
 #include "support/memory.h"
 
 #include <assert.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { OPTION_BYTES = 256 + 24 * MAX_ARRAYS + 40 * ACC_MAX_SIZES };
+enum { OPTION_BYTES = 512 + 24 * MAX_ARRAYS + 40 * ACC_MAX_SIZES };
 
 struct program program_read(struct reader *reader) {
   struct program program = {0};
@@ -16,8 +15,9 @@ struct program program_read(struct reader *reader) {
   program.source = duplicate_text(reader_text(reader));
   program.source_for_overlap = duplicate_text(reader_text(reader));
   program.private_bytes = reader_word(reader);
-  program.gpu_tile = *(const struct acc_tile *)reader_bytes(reader, sizeof program.gpu_tile);
-  program.cpu_tile = *(const struct acc_tile *)reader_bytes(reader, sizeof program.cpu_tile);
+  program.specialties =
+      *(const struct acc_specialties *)reader_bytes(reader, sizeof program.specialties);
+  program.is_untuned = reader_word(reader);
   program.array_count = reader_word(reader);
   program.scalar_count = reader_word(reader);
   program.loop_count = reader_word(reader);
@@ -51,52 +51,16 @@ static void write_options(char options[OPTION_BYTES], const struct device *devic
     used += snprintf(options + used, OPTION_BYTES - used,
                      " -DACC_TILE_X=%d -DACC_TILE_Y=%d -DACC_TILE_SPACING=%d", (int)key->tile.x,
                      (int)key->tile.y, (int)key->tile_spacing);
+  if (key->shared_words)
+    used += snprintf(options + used, OPTION_BYTES - used, " -DACC_SHARED_WORDS=%d%s",
+                     (int)key->shared_words, key->is_staged ? " -DACC_STAGED" : "");
   for (int n = 0; n < ACC_MAX_SIZES; n++)
-    if (key->version.sizes >> n & 1)
+    if (key->sizes >> n & 1)
       used += snprintf(options + used, OPTION_BYTES - used, " -DACC_SCALAR_%d=%" PRIu64 "ul", n,
                        scalars[n]);
   for (int array = 0; array < MAX_ARRAYS; array++)
     if (key->pitched[array / 64] >> array % 64 & 1)
       used += snprintf(options + used, OPTION_BYTES - used, " -DACC_PITCHED_%d=1", array);
-}
-
-static void report_build(struct device *device, cl_program built, cl_int status) {
-  size_t bytes = 0;
-  clGetProgramBuildInfo(built, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
-  char *log = allocate(bytes + 1, 1);
-  clGetProgramBuildInfo(built, device->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
-  device_fail(device, "the OpenCL driver could not build this kernel (error %d); its log is:\n%s",
-              status, log);
-  free(log);
-}
-
-static cl_kernel build(struct device *device, const char *source, const char *options) {
-  cl_int status = CL_SUCCESS;
-  cl_program built = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
-  if (!device_check(device, status, "take a kernel's source"))
-    return NULL;
-  cl_kernel kernel = NULL;
-  status = clBuildProgram(built, 1, &device->id, options, NULL, NULL);
-  if (status == CL_SUCCESS)
-    kernel = clCreateKernel(built, "acc_main", &status);
-  if (status != CL_SUCCESS)
-    report_build(device, built, status);
-  clReleaseProgram(built);
-  return kernel;
-}
-
-/* Only a first build starts the driver's compiler, and the program is waiting for that one. Later
- * builds run beside the program, which may be changing its handlers itself. */
-static cl_kernel build_keeping_signals(struct device *device, const char *source,
-                                       const char *options) {
-  if (device->has_built)
-    return build(device, source, options);
-  device->has_built = true;
-  struct signal_handlers handlers;
-  signals_save(&handlers);
-  cl_kernel kernel = build(device, source, options);
-  signals_restore(&handlers);
-  return kernel;
 }
 
 const struct variant *program_variant(struct device *device, struct program *program,
@@ -107,9 +71,11 @@ const struct variant *program_variant(struct device *device, struct program *pro
 
   char options[OPTION_BYTES];
   write_options(options, device, key, scalars);
+  /* PoCL has a cache of its own, and compiles a second time if it is asked for a binary. */
+  bool is_kept = key->version && device->processor.is_gpu;
   int64_t since = journal_now(&device->journal);
-  cl_kernel kernel = build_keeping_signals(
-      device, key->overlap ? program->source_for_overlap : program->source, options);
+  cl_kernel kernel = builder_build(
+      device, key->overlap ? program->source_for_overlap : program->source, options, is_kept);
   journal_note(&device->journal, ACTIVITY_BUILD, since);
   size_t max_group_size = 1;
   if (!kernel ||

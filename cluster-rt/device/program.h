@@ -3,17 +3,19 @@
 #define ACCCLUSTER_DEVICE_PROGRAM_H
 
 #include "device/device.h"
+#include "device/tuner.h"
 
 enum { MAX_ARRAYS = ACC_MAX_WORDS / ACC_WORDS_PER_ARRAY };
 
 /* What a variant is built for. It has no padding, so it compares as bytes. */
 struct variant_key {
-  int64_t overlap;    /* whether a written array may overlap another */
-  int64_t schedule;   /* enum acc_schedule */
-  int64_t group_size; /* 0 without reductions */
-  struct version version;
+  int64_t overlap;      /* whether a written array may overlap another */
+  int64_t schedule;     /* enum acc_schedule */
+  int64_t group_size;   /* 0 without reductions or a team */
+  int64_t version;      /* its number */
+  uint64_t sizes;       /* the version's */
   struct acc_tile tile; /* {0} for none */
-  int64_t tile_spacing;
+  int64_t tile_spacing, is_staged, shared_words;
   uint64_t pitched[(MAX_ARRAYS + 63) / 64];
 };
 
@@ -31,12 +33,20 @@ struct array_role {
   int64_t flags, reducer, type; /* as in acc_array */
 };
 
+/* {0} until its first run. */
+struct version_state {
+  int64_t counts[AXES]; /* of that run */
+  struct tuner tuner;
+  char *key; /* in the cache; null if it is not tuned */
+};
+
 struct program {
   char *place, *source, *source_for_overlap;
   int64_t private_bytes, array_count, scalar_count, loop_count, reduction_count;
   int64_t axes[ACC_MAX_LOOPS];
-  struct acc_tile gpu_tile, cpu_tile;
-  struct acc_tile tiles[MOST_VERSIONS]; /* fitted to each version's first run; {0} until then */
+  struct acc_specialties specialties;
+  bool is_untuned; /* the user chose its tile */
+  struct version_state versions[MOST_VERSIONS];
   struct reduction *reductions;
   struct array_role *arrays;
   bool has_parts; /* some array has PART_FLAGS */

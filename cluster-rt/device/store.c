@@ -24,15 +24,20 @@ static void free_waiting(struct store *store) {
   store->waiting = NULL;
 }
 
-static void free_buffer(struct store *store) {
+/* An atomic operation on a byte works on the aligned word around it. */
+static int64_t buffer_bytes(struct window window) {
+  return round_up(window_bytes(window), WINDOW_ALIGNMENT);
+}
+
+static void free_buffer(struct device *device, struct store *store) {
   if (store->buffer)
-    clReleaseMemObject(store->buffer);
+    spares_put(&device->spares, store->buffer, buffer_bytes(store->window));
   store->buffer = NULL;
   store->window = (struct window){0};
 }
 
-void store_free(struct store *store) {
-  free_buffer(store);
+void store_free(struct device *device, struct store *store) {
+  free_buffer(device, store);
   free_waiting(store);
   free(store->description);
   *store = (struct store){0};
@@ -64,17 +69,17 @@ static void copy_waiting(struct device *device, struct store *store, enum direct
     memcpy(packed, store->waiting + offset, bytes);
 }
 
-static struct copier start_copy(struct device *device, struct chain *chain, struct store *store,
-                                enum direction direction, const struct ranges *set, char *packed) {
-  struct copier copier = {
-      .device = device, .chain = chain, .buffer = store->buffer, .direction = direction};
+static struct copier start_copy(struct copier copier, struct store *store, const struct ranges *set,
+                                char *packed) {
+  struct device *device = copier.device;
+  copier.buffer = store->buffer;
   for (size_t i = 0; i < set->count && !device->failed; i++)
     for (struct range rest = set->items[i]; !range_is_empty(rest);) {
       struct stretch stretch = window_stretch(store->window, rest);
       if (stretch.buffer_offset >= 0)
         copier_add(&copier, stretch.buffer_offset, packed, stretch.bytes);
       else
-        copy_waiting(device, store, direction, rest.start, packed, stretch.bytes);
+        copy_waiting(device, store, copier.direction, rest.start, packed, stretch.bytes);
       rest.start += stretch.bytes;
       packed += stretch.bytes;
     }
@@ -83,13 +88,20 @@ static struct copier start_copy(struct device *device, struct chain *chain, stru
 
 void store_copy(struct device *device, struct store *store, enum direction direction,
                 const struct ranges *set, char *packed) {
-  struct copier copier = start_copy(device, NULL, store, direction, set, packed);
+  store_copy_beside(device, NULL, store, direction, set, packed);
+}
+
+void store_copy_beside(struct device *device, const struct bypass *bypass, struct store *store,
+                       enum direction direction, const struct ranges *set, char *packed) {
+  struct copier copier = start_copy(
+      (struct copier){device, .bypass = bypass, .direction = direction}, store, set, packed);
   copier_finish(&copier);
 }
 
 void store_copy_later(struct device *device, struct chain *chain, struct store *store,
                       enum direction direction, const struct ranges *set, char *packed) {
-  struct copier copier = start_copy(device, chain, store, direction, set, packed);
+  struct copier copier =
+      start_copy((struct copier){device, chain, .direction = direction}, store, set, packed);
   copier_flush(&copier);
 }
 
@@ -121,10 +133,14 @@ static void trim_waiting(struct store *store, struct range held) {
 }
 
 static bool create_buffer(struct device *device, struct store *store, struct window window) {
+  store->buffer = spares_take(&device->spares, buffer_bytes(window));
+  if (store->buffer) {
+    store->window = window;
+    return true;
+  }
   cl_int status = CL_SUCCESS;
-  /* An atomic operation on a byte works on the aligned word around it. */
-  store->buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE,
-                                 round_up(window_bytes(window), WINDOW_ALIGNMENT), NULL, &status);
+  store->buffer =
+      clCreateBuffer(device->context, CL_MEM_READ_WRITE, buffer_bytes(window), NULL, &status);
   device->is_busy = true;
   /* Drivers allocate lazily. Forcing it now lets a failure name the array. */
   if (status == CL_SUCCESS)
@@ -144,7 +160,7 @@ void store_move(struct device *device, struct store *store, struct move move) {
   if (device->failed)
     return;
   copy_window(device, store, FROM_DEVICE, move.held);
-  free_buffer(store);
+  free_buffer(device, store);
   if (!create_buffer(device, store, move.window))
     return;
   copy_window(device, store, TO_DEVICE, move.held);

@@ -14,13 +14,17 @@ struct store {
 };
 
 struct store store_new(int64_t size, const char *description);
-void store_free(struct store *store);
+void store_free(struct device *device, struct store *store);
 
 /* Copies the set's bytes from or to `packed`, where they follow each other. */
 void store_copy(struct device *device, struct store *store, enum direction direction,
                 const struct ranges *set, char *packed);
 
-/* Likewise, but `packed` is in use until the chain's last copy is done. */
+/* Likewise, and unless `bypass` is null, it need not wait for the kernels. */
+void store_copy_beside(struct device *device, const struct bypass *bypass, struct store *store,
+                       enum direction direction, const struct ranges *set, char *packed);
+
+/* As store_copy, but `packed` is in use until the chain's last copy is done. */
 void store_copy_later(struct device *device, struct chain *chain, struct store *store,
                       enum direction direction, const struct ranges *set, char *packed);
 

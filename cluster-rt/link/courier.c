@@ -2,9 +2,8 @@
 
 #include "link/waiting.h"
 #include "support/clock.h"
+#include "support/threads.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -130,16 +129,7 @@ void courier_stop(link_action *last) {
   pthread_join(courier.thread, NULL);
 }
 
-/* The program's signals must reach its own threads, but a fault must still be seen. */
 int courier_start(struct route route) {
-  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
   courier.route = route;
-  sigset_t blocked, old;
-  sigfillset(&blocked);
-  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
-    sigdelset(&blocked, faults[i]);
-  pthread_sigmask(SIG_SETMASK, &blocked, &old);
-  int error = pthread_create(&courier.thread, NULL, serve, NULL);
-  pthread_sigmask(SIG_SETMASK, &old, NULL);
-  return error;
+  return thread_start(&courier.thread, serve, NULL);
 }

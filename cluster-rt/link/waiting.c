@@ -2,6 +2,7 @@
 
 #include "support/clock.h"
 #include "support/integers.h"
+#include "support/threads.h"
 
 #include <sched.h>
 #include <stdatomic.h>
@@ -17,9 +18,7 @@ static _Atomic int64_t vigil = SHORT_VIGIL;
 
 /* Rank 0 has two threads. */
 void waiting_begin(int node_rank_count) {
-  cpu_set_t cores;
-  has_spare_cores =
-      sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) > node_rank_count;
+  has_spare_cores = thread_cores() > node_rank_count;
 }
 
 void waiting_note_device(bool uses_host_cores) {

@@ -1,5 +1,6 @@
 #include "support/memory.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,4 +38,13 @@ void *reserve(void *items, size_t *capacity, size_t wanted, size_t item_bytes) {
   memset(moved + *capacity * item_bytes, 0, (grown - *capacity) * item_bytes);
   *capacity = grown;
   return moved;
+}
+
+char *format_text(const char *format, ...) {
+  char *text = NULL;
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vasprintf(&text, format, arguments);
+  va_end(arguments);
+  return checked(length < 0 ? NULL : text, strlen(format));
 }

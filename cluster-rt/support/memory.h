@@ -11,6 +11,7 @@ void *allocate_raw(size_t bytes);
 void *reallocate(void *memory, size_t bytes);
 void *duplicate(const void *bytes, size_t count);
 char *duplicate_text(const char *text);
+__attribute__((format(printf, 1, 2))) char *format_text(const char *format, ...);
 
 /* Returns `items`, moved if need be, with room for `wanted` of them. New room is zeroed. */
 void *reserve(void *items, size_t *capacity, size_t wanted, size_t item_bytes);

@@ -69,6 +69,13 @@ static bool parse_size(const struct variable *variable, const char *text, void *
   return *bytes > 0;
 }
 
+static bool parse_pipeline(const struct variable *variable, const char *text, void *field) {
+  int64_t *chunk = field;
+  *chunk = strcasecmp(text, "off") == 0 ? PIPELINE_OFF : PIPELINE_AUTO;
+  return *chunk == PIPELINE_OFF || strcasecmp(text, "auto") == 0 ||
+         (parse_number(variable, text, field) && *chunk > 0);
+}
+
 static bool is_tile_side(int64_t side) { return 0 < side && side <= 32 && !(side & (side - 1)); }
 
 static bool parse_tile(const struct variable *variable, const char *text, void *field) {
@@ -124,9 +131,12 @@ static const struct variable variables[] = {
      .choices = {"default", "not_host", "gpu", "nvidia", "radeon", "cpu", "host"}},
     {"ACC_DEVICE_NUM", FIELD(device_number), parse_number,
      .expected = "a device's number, counting from 0"},
+    {"ACCCLUSTER_CACHE", FIELD(cache), parse_text, .expected = "a folder, or off"},
     {"ACCCLUSTER_DB", FIELD(database), parse_text, .expected = "a path"},
     {"ACCCLUSTER_DEVICE_MEMORY", FIELD(device_memory), parse_size,
      .expected = "a size in bytes, or with K, M, G or T, such as 64M or 1.5G"},
+    {"ACCCLUSTER_PIPELINE", FIELD(pipeline), parse_pipeline,
+     .expected = "auto, off, or the iterations in one chunk"},
     {"ACCCLUSTER_PRINT_BUFFER", FIELD(print_buffer), parse_size,
      .expected = "a size in bytes, or with K, M, G or T, such as 64M or 1.5G"},
     {"ACCCLUSTER_SCHEDULE", FIELD(schedule), parse_choice, .choices = {"auto", "cpu", "gpu"}},

@@ -19,6 +19,7 @@ enum device_type {
 };
 enum split_mode { SPLIT_AUTO, SPLIT_ALWAYS, SPLIT_NEVER };
 enum specialise_mode { SPECIALISE_AUTO, SPECIALISE_ALWAYS, SPECIALISE_NEVER };
+enum { PIPELINE_AUTO = 0, PIPELINE_OFF = -1 };
 enum schedule_style { STYLE_AUTO, STYLE_CPU, STYLE_GPU };
 
 struct settings {
@@ -26,12 +27,13 @@ struct settings {
   int64_t device_number; /* negative: a node's ranks take the devices in turn */
   int64_t device_memory; /* bytes a rank; 0: all that the device has */
   int64_t schedule;      /* enum schedule_style */
+  int64_t pipeline;      /* one of those two, or the iterations in a chunk */
   int64_t specialise;    /* enum specialise_mode */
   struct acc_tile tile;  /* {0}: each kernel's own */
   int64_t split;         /* enum split_mode */
   int64_t print_buffer;  /* bytes for what one launch prints */
   /* These point into the environment, or are null. */
-  const char *database, *stats, *trace, *weights;
+  const char *cache, *database, *stats, *trace, *weights;
 };
 
 /* Reads a null-terminated list of NAME=value. An empty value counts as unset. On a bad name or

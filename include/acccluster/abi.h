@@ -96,8 +96,8 @@ enum acc_directive_flag {
   ACC_IF_PRESENT = 2,
   ACC_SKIP = 4,        /* its condition is false: do nothing, and read no clause */
   ACC_ASYNC = 8,       /* it runs on `queue`, which may still be ACC_NO_QUEUE */
-  ACC_COMPUTE = 16,    /* the clauses are a compute construct's own */
-  ACC_ONE_LAUNCH = 32, /* and that construct is a single launch */
+  ACC_COMPUTE = 16,    /* these are a compute construct's own clauses */
+  ACC_ONE_LAUNCH = 32, /* and the host does nothing in that construct but make one launch */
 };
 
 /* The caller owns this and keeps it unchanged until the call, or the data region, ends. One
@@ -310,11 +310,24 @@ struct acc_tile {
 
 enum { ACC_MAX_SIZES = 64 };
 
+/* Whether a work-group can run one iteration, sharing out its inner loops. */
+enum acc_teams {
+  ACC_NO_TEAMS,
+  ACC_TEAMS_POSSIBLE,
+  ACC_TEAMS_BETTER, /* those loops walk along rows */
+};
+
+/* A staged group is this many work-items square, and takes this many iterations at a time. Each
+ * strip has ACC_STRIP * (ACC_STRIP * max(2, the tile's side) + 2) words of local memory. */
+enum { ACC_STRIP = 16 };
+
 /* How the runtime may specialise `source`, but not `source_for_overlap`. */
 struct acc_specialties {
   uint64_t sizes;    /* a bit for each scalar that the driver would do better to know */
   int64_t tile_axes; /* of enum acc_tile_axis: where a tile may be longer than 1 */
   struct acc_tile gpu_tile, cpu_tile; /* the best, if there are iterations enough */
+  struct acc_tile strips; /* the loads that a group can stage, along each axis; {0} if it cannot */
+  int64_t teams;          /* enum acc_teams */
 };
 
 /* The source defines
@@ -341,16 +354,20 @@ struct acc_specialties {
  * The runtime defines these macros when it builds the source:
  *   ACC_PITCHED_<n>  if array n's window has a pitch
  *   ACC_SCHEDULE     one of enum acc_schedule
- *   ACC_GROUP_SIZE   for a kernel with reductions: the work-items in a group, a power of two
+ *   ACC_GROUP_SIZE   for reductions or a team: the work-items in a group, a power of two
  *   ACC_SCALAR_<n>   if scalar n is built in: its word
  *   ACC_TILE_X, ACC_TILE_Y, ACC_TILE_SPACING  if there is a tile. Its iterations along axis 0 are
- *                    that far apart, and so many neighbouring work-items interleave theirs */
+ *                    that far apart, and so many neighbouring work-items interleave theirs
+ *   ACC_STAGED       if those tiles are staged
+ *   ACC_SHARED_WORDS the local memory for staging, or for a team a word for each work-item */
 enum { ACC_WORDS_PER_LOOP = 3, ACC_WORDS_PER_ARRAY = 4, ACC_RESULT_HEADER = 4 };
 
 enum acc_schedule {
   ACC_SCHEDULE_POINT,  /* one tile a work-item; the ND-range covers every axis */
   ACC_SCHEDULE_STRIDE, /* any ND-range; work-items step along each axis by its global size */
   ACC_SCHEDULE_BLOCK,  /* any ND-range; each work-item takes a contiguous block of each axis */
+  ACC_SCHEDULE_TEAM,   /* groups, which are rows of work-items, step along each axis by their number
+                        */
 };
 
 struct acc_kernel {

@@ -128,12 +128,12 @@ VarDecl *declareDirective(Unit &unit, ArrayRef<DataClause> data, int64_t flags, 
   return b.declareRecord(into, "acc.directive", words);
 }
 
-void beginData(Unit &unit, ArrayRef<DataClause> data, Expr *condition, Expr *queue,
+void beginData(Unit &unit, ArrayRef<DataClause> data, int64_t flags, Expr *condition, Expr *queue,
                Statements &into) {
   if (data.empty())
     return;
   Builder &b = unit.builder;
-  VarDecl *directive = declareDirective(unit, data, 0, condition, queue, into);
+  VarDecl *directive = declareDirective(unit, data, flags, condition, queue, into);
   b.atScopeEnd(directive, "data_end");
   into.push_back(b.runtime("data_begin", unit.context.VoidTy, b.reference(directive)));
 }

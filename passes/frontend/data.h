@@ -21,7 +21,7 @@ clang::VarDecl *declareDirective(Unit &unit, llvm::ArrayRef<DataClause> data, in
                                  clang::Expr *condition, clang::Expr *queue, Statements &into);
 
 // Starts a data region that lasts until the block of `into` ends.
-void beginData(Unit &unit, llvm::ArrayRef<DataClause> data, clang::Expr *condition,
+void beginData(Unit &unit, llvm::ArrayRef<DataClause> data, int64_t flags, clang::Expr *condition,
                clang::Expr *queue, Statements &into);
 
 // Evaluates the async clause, if any, into a variable, and waits as the wait clauses ask.

@@ -155,7 +155,7 @@ private:
       Expr *condition = nullptr;
       if (clauses.condition)
         condition = b.reference(b.declare(code, "acc.if", unit.context.BoolTy, clauses.condition));
-      beginData(unit, clauses.data, condition, emitQueue(unit, clauses, code), code);
+      beginData(unit, clauses.data, 0, condition, emitQueue(unit, clauses, code), code);
       code.push_back(body);
       slot = b.block(code);
     });
@@ -167,7 +167,7 @@ private:
     llvm::append_range(visible, clauses.data);
     later([this, &slot, clauses] {
       Statements code;
-      beginData(unit, clauses.data, nullptr, nullptr, code);
+      beginData(unit, clauses.data, 0, nullptr, nullptr, code);
       if (code.empty())
         return;
       Statements ignored;

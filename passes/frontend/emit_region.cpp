@@ -31,7 +31,7 @@ public:
                     {b.record(b.site()), b.integer(1), b.record(queue), b.integer(ACC_NO_QUEUE)}));
       queue = nullptr;
     }
-    beginData(unit, dataClauses(), b.reference(offload), queue, code);
+    beginData(unit, dataClauses(), ACC_COMPUTE | (isOneLaunch() ? ACC_ONE_LAUNCH : 0), b.reference(offload), queue, code);
     for (Launch &launch : region.launches)
       emitLaunch(unit, scope, region, launch, offload, queue);
     b.location = region.location;
@@ -41,6 +41,8 @@ public:
   }
 
 private:
+  bool isOneLaunch() const { return region.launches.size() == 1 && region.launches[0].slot == region.body; }
+
   void declareOffload() {
     const Clauses &clauses = region.clauses;
     Expr *wanted =
@@ -91,7 +93,7 @@ private:
       if (isThroughPointer(array.section) && isOnDevice(array))
         data.push_back({array.hasValues ? ACC_COPYIN : ACC_CREATE, 0, array.section});
     // A single launch needs no help: the runtime copies what it finds absent.
-    if (region.launches.size() == 1 && region.launches[0].slot == region.body)
+    if (isOneLaunch())
       return data;
     for (const ReductionClause &reduction : region.clauses.reductions)
       if (isThroughPointer(reduction.section))

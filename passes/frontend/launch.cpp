@@ -3,12 +3,14 @@
 #include "frontend/data.h"
 #include "frontend/flow.h"
 #include "frontend/host_code.h"
+#include "frontend/nest.h"
 #include "frontend/privatise.h"
 #include "frontend/reductions.h"
 #include "frontend/shapes.h"
 #include "frontend/subscripts.h"
 #include "markers.h"
 
+#include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -45,6 +47,7 @@ public:
     for (auto &[variable, use] : usesOf(iteration).outer)
       if (!llvm::is_contained(indices, variable))
         operands.append(capture(variable, use));
+    markIndependentLoops();
     Expr *iterations = bounds.empty() ? b.integer(1) : b.reference(bounds[0].count);
     Stmt *onHost = b.block(
         {b.runtime("runs_on_host", context.VoidTy, {b.record(b.site()), iterations}), hostLoops()});
@@ -88,6 +91,21 @@ private:
                                                variable->getName() + "' changes in it");
     if (!launch.loops.empty())
       markSubscripts(unit, region, patterns, launch, own, iteration, before);
+  }
+
+  // See marker::independentLoop.
+  void markIndependentLoops() {
+    SmallVector<Stmt **> slots;
+    visitSlots(iteration, [&](Stmt *&slot) {
+      if (auto *loop = dyn_cast<ForStmt>(slot);
+          loop && orderOf(scope, region, loop) == Order::Independent)
+        slots.push_back(&slot);
+      return true;
+    });
+    Expr *one = ConstantExpr::Create(context, b.integer(1), APValue(llvm::APSInt::get(1)));
+    for (Stmt **slot : slots)
+      *slot = AttributedStmt::Create(context, (*slot)->getBeginLoc(),
+                                     CodeAlignAttr::CreateImplicit(context, one), *slot);
   }
 
   void declareLoop(CanonicalLoop &loop) {

@@ -1,5 +1,6 @@
 // The expressions for builtins and intrinsics.
 #include "opencl/expressions.h"
+#include "schedule/teams.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -15,12 +16,17 @@ std::string Expressions::call(CallInst *call, std::optional<unsigned> member) {
   if (callee == intrinsic::follow)
     return operand(1) + " ? (" + operand(3) + " - " + operand(2) + ") * (long)" + operand(1) +
            " : acc_find_row(" + operand(0) + ", " + operand(4) + ")";
+  if (callee == intrinsic::lane || callee == intrinsic::lanes)
+    return callee == intrinsic::lane ? "get_local_id(0)" : "ACC_GROUP_SIZE";
   if (callee.consume_front(intrinsic::builtin)) {
     SmallVector<std::string> arguments;
     for (Value *argument : call->args())
       arguments.push_back(argument->getType()->isIntegerTy() ? "(int)" + name(argument)
                                                              : name(argument));
-    return (callee.split('.').first + "(" + join(arguments, ", ") + ")").str();
+    StringRef function = callee.split('.').first;
+    return ((function == "fma" && isLoose(call) ? "loose_" : "") + function + "(" +
+            join(arguments, ", ") + ")")
+        .str();
   }
   if (call->getIntrinsicID() == Intrinsic::is_fpclass)
     return classTest(call);

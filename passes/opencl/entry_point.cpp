@@ -1,4 +1,5 @@
 // Prints acc_main: it unpacks the launch's words, gives each work-item its iterations, and reduces.
+#include "opencl/reducers.h"
 #include "opencl/source.h"
 #include "opencl/spelling.h"
 
@@ -10,50 +11,10 @@ using namespace llvm;
 namespace acccluster {
 namespace {
 
-std::string reducedType(int64_t type) {
-  static const char *const names[] = {"uchar",  "char",   "uchar",  "short", "ushort",
-                                      "int",    "uint",   "long",   "ulong", "float",
-                                      "double", "float2", "double2"};
-  return names[type];
-}
-
-std::string identityOf(int64_t reducer, int64_t type) {
-  std::string name = reducedType(type), upper = StringRef(name).upper();
-  if (name == "short" || name == "ushort")
-    upper.erase(upper.find('O'), 1);
-  if (type >= ACC_COMPLEX_FLOAT)
-    return "(" + name + (reducer == ACC_PRODUCT ? ")(1, 0)" : ")(0, 0)");
-  switch (reducer) {
-  case ACC_PRODUCT:
-  case ACC_AND:
-    return "1";
-  case ACC_BIT_AND:
-    return type == ACC_BOOL ? "1" : "-1";
-  case ACC_MAX:
-    return type >= ACC_FLOAT ? "-INFINITY" : name[0] == 'u' ? "0" : upper + "_MIN";
-  case ACC_MIN:
-    return type >= ACC_FLOAT ? "INFINITY" : type == ACC_BOOL ? "1" : upper + "_MAX";
-  default:
-    return reducer == ACC_SUM && type >= ACC_FLOAT ? "-0.0f" : "0";
-  }
-}
-
-std::string combine(const KernelReduction &reduction, const std::string &a, const std::string &b) {
-  static const char *const signs[] = {" + ", " * ", "max",  "min", " & ",
-                                      " | ", " ^ ", " && ", " || "};
-  std::string sign = signs[reduction.reducer];
-  if (reduction.reducer == ACC_MAX || reduction.reducer == ACC_MIN)
-    return (reduction.type >= ACC_FLOAT ? "f" : "") + sign + "(" + a + ", " + b + ")";
-  // Parts may overflow where the serial order does not, and wrap back.
-  std::string cast = reduction.type < ACC_FLOAT ? "(ulong)" : "";
-  return (reduction.type == ACC_BOOL ? "0 != (" : "(") + cast + a + sign + cast + b + ")";
-}
-
 class EntryPrinter {
 public:
-  EntryPrinter(const Kernel &kernel, const Function &iteration, const acc_specialties &specialties,
-               raw_ostream &out)
-      : kernel(kernel), iteration(iteration), specialties(specialties), out(out) {}
+  EntryPrinter(const Kernel &kernel, const Forms &forms, raw_ostream &out)
+      : kernel(kernel), iteration(*forms.iteration), specialties(forms.specialties), out(out) {}
 
   void print() {
     out << "typedef struct { ulong at[" << kernel.wordCount() << "]; } acc_words;\n\n"
@@ -62,7 +23,13 @@ public:
       out << ", global char *"
           << (iteration.getArg(array.parameter)->hasNoAliasAttr() ? "restrict " : "") << "array"
           << n;
-    out << ") {\n";
+    out << R"() {
+#ifdef ACC_SHARED_WORDS
+  local ulong shared[ACC_SHARED_WORDS] __attribute__((aligned(16)));
+#else
+  local ulong *shared = 0;
+#endif
+)";
     for (size_t n = 0; n < kernel.arrays.size(); n++)
       unpackArray(n);
     for (size_t n = 0; n < kernel.scalars.size(); n++)
@@ -76,8 +43,8 @@ public:
   ACC_Y ACC_X {1}_tile[y][x].value = {1};
 #endif
 )",
-                     reducedType(reduction.type), nameOf(reduction.parameter),
-                     identityOf(reduction.reducer, reduction.type), n);
+                     spellReducedType(reduction.type), nameOf(reduction.parameter),
+                     spellIdentity(reduction.reducer, reduction.type), n);
     printLoops();
     if (!kernel.reductions.empty())
       printReductions();
@@ -106,7 +73,8 @@ private:
     if (array.flags & ACC_REDUCED)
       out << formatv(
           "  for (ulong k = 0; k < {0} / sizeof({1}); k++)\n    ((global {1} *){2})[k] = {3};\n",
-          word(first + 3), reducedType(array.type), name, identityOf(array.reducer, array.type));
+          word(first + 3), spellReducedType(array.type), name,
+          spellIdentity(array.reducer, array.type));
   }
 
   void unpackScalar(size_t n) {
@@ -150,6 +118,9 @@ private:
 #elif ACC_SCHEDULE == {1}
 #define ACC_SHARE(k, end, axis, count, tile, spacing) long k = ACC_FIRST(axis, tile, spacing), end = count
 #define ACC_EACH(k, end, axis, tile, next) for (long by = get_global_size(axis) * tile; k < end; k += by, next)
+#elif ACC_SCHEDULE == {2}
+#define ACC_SHARE(k, end, axis, count, tile, spacing) long k = get_group_id(axis), end = count
+#define ACC_EACH(k, end, axis, tile, next) for (long by = get_num_groups(axis); k < end; k += by, next)
 #else
 #define ACC_SHARE(k, end, axis, count, tile, spacing) \
   long end = ((count) + get_global_size(axis) * tile - 1) / (get_global_size(axis) * tile) * tile; \
@@ -158,7 +129,7 @@ private:
 #define ACC_EACH(k, end, axis, tile, next) for (const long by = tile; k < end; k += by, next)
 #endif
 )",
-                   int{ACC_SCHEDULE_POINT}, int{ACC_SCHEDULE_STRIDE});
+                   int{ACC_SCHEDULE_POINT}, int{ACC_SCHEDULE_STRIDE}, int{ACC_SCHEDULE_TEAM});
     SmallVector<int64_t, 3> axes = axisOrder();
     for (int64_t axis : axes)
       openAxis(axis);
@@ -170,7 +141,7 @@ private:
   }
 
   std::string arguments(StringRef accumulatorSuffix) const {
-    std::string text = "results";
+    std::string text = "results, shared";
     for (auto [n, parameter] : enumerate(kernel.parameters))
       if (parameter.kind == Parameter::Accumulator)
         text += formatv(", (private char *)&{0}{1}", nameOf(n), accumulatorSuffix);
@@ -182,7 +153,7 @@ private:
   }
 
   // A whole tile has a call of its own, in which the driver sees what its iterations have in
-  // common. Interleaved work-items make the same choice.
+  // common. Interleaved work-items make the same choice, and so does a staged group.
   void printTileCalls() {
     SmallVector<size_t> rows = loopsOn(1);
     std::string call =
@@ -190,8 +161,13 @@ private:
                 rows.empty() ? "0" : stepOf(rows[0]), stepOf(loopsOn(0)[0]));
     out << formatv(R"(#ifdef ACC_TILED
     long rows = {0}, columns = end0 - k0;
-    if (rows >= ACC_TILE_Y && columns + k0 % ACC_TILE_SPACING >= ACC_TILE_X * ACC_TILE_SPACING) {{
-      {1}, ACC_TILE_Y, ACC_TILE_X);
+#ifdef ACC_STAGED
+    bool has_rows = rows + (long)get_local_id(1) * ACC_TILE_Y >= ACC_STRIP * ACC_TILE_Y;
+#else
+    bool has_rows = rows >= ACC_TILE_Y;
+#endif
+    if (has_rows && columns + k0 % ACC_TILE_SPACING >= ACC_TILE_X * ACC_TILE_SPACING) {{
+      {1}, ACC_TILE_Y, ACC_TILE_X, true);
     } else {{
       int y_count = min(rows, (long)ACC_TILE_Y);
       int x_count = min((columns - 1) / ACC_TILE_SPACING + 1, (long)ACC_TILE_X);
@@ -200,8 +176,8 @@ private:
     for (const KernelReduction &reduction : kernel.reductions)
       out << formatv("      {0} {1}_before[ACC_TILE_Y][ACC_TILE_X];\n"
                      "      ACC_Y ACC_X {1}_before[y][x] = {1}_tile[y][x].value;\n",
-                     reducedType(reduction.type), nameOf(reduction.parameter));
-    out << "      " << call << ", y_count, x_count);\n";
+                     spellReducedType(reduction.type), nameOf(reduction.parameter));
+    out << "      " << call << ", y_count, x_count, false);\n";
     for (const KernelReduction &reduction : kernel.reductions)
       out << formatv("      ACC_Y ACC_X if (y >= y_count || x >= x_count)\n"
                      "        {0}_tile[y][x].value = {0}_before[y][x];\n",
@@ -253,22 +229,19 @@ private:
            "get_local_size(1) * get_local_id(2));\n"
            "  size_t group = get_group_id(0) + get_num_groups(0) * (get_group_id(1) + "
            "get_num_groups(1) * get_group_id(2));\n";
+    SmallVector<Parts> arrays;
     for (auto [n, reduction] : enumerate(kernel.reductions)) {
       std::string name = nameOf(reduction.parameter);
+      arrays.push_back({"parts" + std::to_string(n), reduction.reducer, reduction.type});
+      // Every work-item of a team has the whole of its result.
       out << formatv(
-          "#ifdef ACC_TILED\n  ACC_Y ACC_X {1} = {2};\n#endif\n  parts{0}[item] = {1};\n", n, name,
-          combine(reduction, name, name + "_tile[y][x].value"));
+          "#ifdef ACC_TILED\n  ACC_Y ACC_X {1} = {2};\n#endif\n"
+          "  parts{0}[item] = ACC_SCHEDULE == {3} && item ? {4} : {1};\n",
+          n, name,
+          spellCombination(reduction.reducer, reduction.type, name, name + "_tile[y][x].value"),
+          int{ACC_SCHEDULE_TEAM}, spellIdentity(reduction.reducer, reduction.type));
     }
-    out << "#if ACC_GROUP_SIZE > 1\n  for (size_t others = ACC_GROUP_SIZE / 2; others > 0; others "
-           "/= 2) {\n"
-           "    barrier(CLK_LOCAL_MEM_FENCE);\n    if (item < others) {\n";
-    for (auto [n, reduction] : enumerate(kernel.reductions)) {
-      std::string parts = "parts" + std::to_string(n);
-      out << "      " << parts
-          << "[item] = " << combine(reduction, parts + "[item]", parts + "[item + others]")
-          << ";\n";
-    }
-    out << "    }\n  }\n#endif\n  if (item == 0) {\n";
+    out << spellTree(arrays) << "  if (item == 0) {\n";
     for (auto [n, reduction] : enumerate(kernel.reductions)) {
       const char *bits = reduction.type == ACC_FLOAT    ? "as_uint"
                          : reduction.type == ACC_DOUBLE ? "as_ulong"
@@ -287,9 +260,8 @@ private:
 
 } // namespace
 
-void printEntryPoint(const Kernel &kernel, const Function &iteration,
-                     const acc_specialties &specialties, raw_ostream &out) {
-  EntryPrinter(kernel, iteration, specialties, out).print();
+void printEntryPoint(const Kernel &kernel, const Forms &forms, raw_ostream &out) {
+  EntryPrinter(kernel, forms, out).print();
 }
 
 } // namespace acccluster

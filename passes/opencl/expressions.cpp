@@ -8,6 +8,21 @@ using namespace llvm;
 
 namespace acccluster {
 
+SmallVector<std::pair<Member, Type *>, 2> variablesFor(Type *type) {
+  SmallVector<std::pair<Member, Type *>, 2> variables;
+  if (type->isStructTy())
+    for (unsigned i = 0; i < type->getStructNumElements(); i++)
+      variables.emplace_back(i, type->getStructElementType(i));
+  else if (!type->isVoidTy())
+    variables.emplace_back(std::nullopt, type);
+  return variables;
+}
+
+bool isLoose(const Instruction *instruction) {
+  return isa<FPMathOperator>(instruction) && isa<BinaryOperator, CallInst>(instruction) &&
+         instruction->hasAllowReassoc();
+}
+
 std::string Expressions::name(Value *value, std::optional<unsigned> member) {
   if (auto *expression = dyn_cast<ConstantExpr>(value)) {
     if (isa<GEPOperator>(expression))

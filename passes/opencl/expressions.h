@@ -6,6 +6,14 @@
 
 namespace acccluster {
 
+using Member = std::optional<unsigned>;
+
+// A structure's members are separate variables.
+llvm::SmallVector<std::pair<Member, llvm::Type *>, 2> variablesFor(llvm::Type *type);
+
+// Whether it is arithmetic that the driver may reassociate.
+bool isLoose(const llvm::Instruction *instruction);
+
 class Expressions {
 public:
   // With a variation, a value that differs within a tile is element [y][x] of an array.

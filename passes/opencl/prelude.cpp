@@ -1,7 +1,9 @@
 // The definitions that a kernel's source starts with: only those that it uses.
+#include "opencl/expressions.h"
 #include "opencl/source.h"
 
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -35,6 +37,24 @@ typedef struct { ulong origin, reciprocal, gap; } acc_pitch;
 #define ACC_Y _Pragma("unroll") for (int y = 0; y < ACC_TILE_Y; y++)
 
 )";
+
+// Pairs of a work-item's values are neighbours, so that one instruction reads both.
+constexpr char strips[] = R"(#define ACC_STRIP_PITCH(side) (ACC_STRIP * (side > 2 ? side : 2) + 2)
+#define ACC_CELL(type, strip, side, item, copy, iteration) \
+  ((local type *)(strip))[(iteration) * ACC_STRIP_PITCH(side) + (copy / 2 * ACC_STRIP + item) * 2 + copy % 2]
+
+)";
+
+// Only a CPU gains, and only its driver is sure to know the pragma.
+constexpr char loosely[] = R"cl(#if ACC_SCHEDULE == {0} && __clang_major__ >= 11
+#define ACC_LOOSELY(...) {{ _Pragma("clang fp reassociate(on) contract(fast)") __VA_ARGS__; }
+#define loose_fma(a, b, c) (a * b + c)
+#else
+#define ACC_LOOSELY(...) __VA_ARGS__
+#define loose_fma fma
+#endif
+
+)cl";
 
 constexpr char failure[] =
     R"(void acc_fail(global ulong *results, ulong check, ulong subscript, ulong own) {
@@ -94,7 +114,8 @@ constexpr char rows[] = R"(long acc_find_row(global char *bytes, ulong address) 
 
 } // namespace
 
-void printPrelude(const Kernel &kernel, const Function &iteration, raw_ostream &out) {
+void printPrelude(const Kernel &kernel, const Forms &forms, raw_ostream &out) {
+  const Function &iteration = *forms.iteration;
   auto calls = [&](StringRef name) {
     return any_of(instructions(iteration),
                   [&](const Instruction &at) { return isCallTo(&at, name); });
@@ -105,6 +126,10 @@ void printPrelude(const Kernel &kernel, const Function &iteration, raw_ostream &
         << "(p, base) ACC_SKIP_GAPS(p, base, pitch" << n << ")\n#else\n#define ACC_AT_" << n
         << "(p, base) p\n#endif\n";
   out << "\n";
+  if (!forms.stagedLoops.empty())
+    out << "#define ACC_STRIP " << int{ACC_STRIP} << "\n" << strips;
+  if (any_of(instructions(iteration), [](const Instruction &at) { return isLoose(&at); }))
+    out << formatv(loosely, int{ACC_SCHEDULE_BLOCK});
   if (calls(intrinsic::fail))
     out << failure;
   if (any_of(instructions(iteration), [](const Instruction &at) { return at.isAtomic(); }))
@@ -115,16 +140,13 @@ void printPrelude(const Kernel &kernel, const Function &iteration, raw_ostream &
     out << rows;
 }
 
-std::string printSource(Kernel &kernel, Function &iteration, const acc_specialties &specialties) {
+std::string printSource(Kernel &kernel, const Forms &forms) {
   std::string source;
   raw_string_ostream out(source);
-  printPrelude(kernel, iteration, out);
-  printIteration(kernel, iteration, out);
-  if (kernel.failed)
-    return source;
-  if (specialties.tile_axes)
-    printTile(kernel, iteration, out);
-  printEntryPoint(kernel, iteration, specialties, out);
+  printPrelude(kernel, forms, out);
+  printForms(kernel, forms, out);
+  if (!kernel.failed)
+    printEntryPoint(kernel, forms, out);
   return source;
 }
 

@@ -47,8 +47,9 @@ public:
       return {word(load.array), word(load.node), word(load.bytes), word(load.scalar)};
     });
     fields.append({b.getInt64(specialties.sizes), word(specialties.tile_axes)});
-    for (acc_tile tile : {specialties.gpu_tile, specialties.cpu_tile})
+    for (acc_tile tile : {specialties.gpu_tile, specialties.cpu_tile, specialties.strips})
       fields.append({word(tile.x), word(tile.y)});
+    fields.push_back(word(specialties.teams));
     assert(fields.size() * sizeof(int64_t) == sizeof(acc_kernel));
     return constant(ConstantStruct::getAnon(fields));
   }

@@ -5,7 +5,6 @@
 #include "opencl/source.h"
 #include "outline/defer.h"
 #include "schedule/schedule.h"
-#include "schedule/tiles.h"
 #include "simplify.h"
 
 using namespace llvm;
@@ -39,14 +38,16 @@ void outline(const Site &site, const Routines &routines, Kernel &kernel) {
 void print(Kernel &kernel, const PassOptions &options) {
   Function *forOverlap = scheduleVariant(kernel, /*disjoint=*/false);
   Function *usual = scheduleVariant(kernel, /*disjoint=*/true);
-  std::string sourceForOverlap = printSource(kernel, *forOverlap, {});
-  acc_specialties specialties = findSpecialties(kernel, *usual);
-  std::string source = printSource(kernel, *usual, specialties);
+  std::string sourceForOverlap = printSource(kernel, {forOverlap});
+  Forms forms = findForms(kernel, *usual);
+  std::string source = printSource(kernel, forms);
   if (options.dumpOpenCL && !kernel.failed)
     errs() << "// OpenCL C for " << kernel.file << ":" << kernel.line << "\n" << source;
-  emitLaunchCall(kernel, source, sourceForOverlap, privateBytesOf(*usual), specialties);
+  emitLaunchCall(kernel, source, sourceForOverlap, privateBytesOf(*usual), forms.specialties);
   forOverlap->eraseFromParent();
   usual->eraseFromParent();
+  if (forms.team.function)
+    forms.team.function->eraseFromParent();
 }
 
 void compile(const Site &site, const Routines &routines, const PassOptions &options) {

@@ -13,28 +13,6 @@ namespace {
 
 constexpr unsigned bothAxes = ACC_TILE_ALONG_X | ACC_TILE_ALONG_Y;
 
-// Calls `visit` on the value and on all that is computed from it, while that returns true.
-void followUses(const Value *start, function_ref<bool(const Value *)> visit) {
-  for (SmallVector<const Value *> pending{start}; !pending.empty();)
-    if (const Value *value = pending.pop_back_val(); visit(value))
-      append_range(pending, value->users());
-}
-
-// These need memory of the iteration's own, or happen in an order that shows.
-bool runsAlone(const Instruction &instruction) {
-  return isa<AllocaInst>(instruction) || instruction.isAtomic() ||
-         (isa<CallInst>(instruction) && instruction.getType()->isVoidTy());
-}
-
-bool isSize(const Argument *scalar) {
-  SmallPtrSet<const Value *, 16> reached;
-  if (scalar->getType()->isIntegerTy())
-    followUses(scalar, [&](const Value *value) {
-      return reached.insert(value).second && value->getType()->isIntegerTy();
-    });
-  return any_of(reached, IsaPred<GetElementPtrInst, ICmpInst, SwitchInst>);
-}
-
 // The code that takes an iteration's time: its inner loops if it has any.
 struct Profile {
   bool hasLoops = false;
@@ -107,6 +85,22 @@ acc_tile cpuTile(const Kernel &kernel, const Profile &profile, unsigned axes) {
 
 } // namespace
 
+void followUses(const Value *start, function_ref<bool(const Value *)> visit) {
+  for (SmallVector<const Value *> pending{start}; !pending.empty();)
+    if (const Value *value = pending.pop_back_val(); visit(value))
+      append_range(pending, value->users());
+}
+
+bool canRunTogether(const Kernel &kernel, const Function &iteration) {
+  return none_of(
+             kernel.arrays,
+             [](const KernelArray &array) { return array.flags & (ACC_SCRATCH | ACC_REDUCED); }) &&
+         none_of(instructions(iteration), [](const Instruction &at) {
+           return isa<AllocaInst>(at) || at.isAtomic() ||
+                  (isa<CallInst>(at) && at.getType()->isVoidTy());
+         });
+}
+
 Variation::Variation(const Kernel &kernel, const Function &iteration) {
   auto spread = [&](unsigned parameter, unsigned along) {
     followUses(iteration.getArg(parameter), [&](const Value *value) {
@@ -120,27 +114,23 @@ Variation::Variation(const Kernel &kernel, const Function &iteration) {
     }
   for (const KernelReduction &reduction : kernel.reductions)
     spread(reduction.parameter, bothAxes);
-  if (any_of(kernel.arrays,
-             [](const KernelArray &array) { return array.flags & (ACC_SCRATCH | ACC_REDUCED); }))
+  if (!canRunTogether(kernel, iteration))
     lockstep = 0;
   for (const Instruction &instruction : instructions(iteration))
-    if (runsAlone(instruction))
-      lockstep = 0;
-    else if (instruction.isTerminator())
+    if (instruction.isTerminator())
       lockstep &= ~of(&instruction);
     else if (const auto *store = dyn_cast<StoreInst>(&instruction))
       lockstep &= of(store->getPointerOperand());
 }
 
-acc_specialties findSpecialties(const Kernel &kernel, Function &iteration) {
+Tiles chooseTiles(const Kernel &kernel, Function &iteration, bool isStaged) {
   Variation variation(kernel, iteration);
   Profile profile = profileOf(kernel, iteration, variation);
   unsigned axes = variation.lockstepAxes();
-  acc_specialties specialties{0, axes, gpuTile(profile, axes), cpuTile(kernel, profile, axes)};
-  for (auto [n, scalar] : enumerate(kernel.scalars))
-    if (n < ACC_MAX_SIZES && scalar.parameter && isSize(iteration.getArg(*scalar.parameter)))
-      specialties.sizes |= uint64_t{1} << n;
-  return specialties;
+  return {axes,
+          isStaged ? within({4, 8}, axes, 32 / registersOf(profile), profile)
+                   : gpuTile(profile, axes),
+          cpuTile(kernel, profile, axes)};
 }
 
 } // namespace acccluster

@@ -22,7 +22,17 @@ private:
   unsigned lockstep = 0;
 };
 
-// What the runtime may specialise the iteration on, and the tiles that should suit it.
-acc_specialties findSpecialties(const Kernel &kernel, llvm::Function &iteration);
+// Calls `visit` on the value and on all that is computed from it, while that returns true.
+void followUses(const llvm::Value *start, llvm::function_ref<bool(const llvm::Value *)> visit);
+
+// False if an iteration has memory of its own, or does something that must happen just once.
+bool canRunTogether(const Kernel &kernel, const llvm::Function &iteration);
+
+struct Tiles {
+  unsigned axes;
+  acc_tile gpu, cpu;
+};
+
+Tiles chooseTiles(const Kernel &kernel, llvm::Function &iteration, bool isStaged);
 
 } // namespace acccluster

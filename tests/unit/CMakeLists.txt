@@ -4,7 +4,10 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_library(unit-support STATIC interpret.c sketch.c)
 target_link_libraries(unit-support PUBLIC acccluster-core PkgConfig::CMOCKA)
 
-foreach(name byteset dependence fold footprint geometry model planner print ranges reduce runtime settings shadow specialise summary table)
+file(GLOB sources CONFIGURE_DEPENDS *_test.c)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME)
+  string(REPLACE _test.c "" name ${name})
   add_executable(${name}_test ${name}_test.c)
   target_link_libraries(${name}_test PRIVATE unit-support)
   set_target_properties(${name}_test PROPERTIES

@@ -1,8 +1,9 @@
 #include "device/geometry.h"
 #include "unit.h"
 
-static const struct processor gpu = {true, 132, 1024, false}, cpu = {false, 4, 4096, false};
-static const struct acc_tile single = {1, 1};
+static const struct processor gpu = {true, 132, 1024, 49152, false},
+                              cpu = {false, 4, 4096, 49152, false};
+static const struct tactic single = {{1, 1}, .width = 128};
 
 static void assert_axes(const size_t got[AXES], size_t x, size_t y, size_t z) {
   assert_int_equal(got[0], x);
@@ -12,26 +13,26 @@ static void assert_axes(const size_t got[AXES], size_t x, size_t y, size_t z) {
 
 TEST(a_gpu_covers_a_plane_with_groups_of_128_by_2) {
   struct geometry got =
-      geometry_choose(&(struct workload){.counts = {8190, 8189, 1}}, single, &gpu);
+      geometry_choose(&(struct workload){.counts = {8190, 8189, 1}}, &single, &gpu);
   assert_int_equal(got.schedule, ACC_SCHEDULE_POINT);
   assert_axes(got.local, 128, 2, 1);
   assert_axes(got.global, 8192, 8190, 1);
 }
 
 TEST(a_gpu_covers_a_line_with_groups_of_256) {
-  struct geometry got = geometry_choose(&(struct workload){.counts = {1000, 1, 1}}, single, &gpu);
+  struct geometry got = geometry_choose(&(struct workload){.counts = {1000, 1, 1}}, &single, &gpu);
   assert_axes(got.local, 256, 1, 1);
   assert_axes(got.global, 1024, 1, 1);
 }
 
 TEST(a_short_inner_loop_gives_its_lanes_to_the_next) {
-  assert_axes(geometry_choose(&(struct workload){.counts = {3, 999, 1}}, single, &gpu).local, 4, 64,
-              1);
+  assert_axes(geometry_choose(&(struct workload){.counts = {3, 999, 1}}, &single, &gpu).local, 4,
+              64, 1);
 }
 
 TEST(a_reduction_has_a_bounded_number_of_groups) {
-  struct geometry got =
-      geometry_choose(&(struct workload){.counts = {8192, 8192, 1}, .reduces = true}, single, &gpu);
+  struct geometry got = geometry_choose(
+      &(struct workload){.counts = {8192, 8192, 1}, .reduces = true}, &single, &gpu);
   assert_int_equal(got.schedule, ACC_SCHEDULE_STRIDE);
   assert_int_equal(got.group_size, 256);
   assert_in_range(got.group_count, 132, 132 * 8);
@@ -39,44 +40,32 @@ TEST(a_reduction_has_a_bounded_number_of_groups) {
 
 TEST(a_grid_past_the_limits_strides) {
   struct workload tall = {.counts = {128, 1 << 20, 1}}, wide = {.counts = {1LL << 33, 1, 1}};
-  assert_int_equal(geometry_choose(&tall, single, &gpu).schedule, ACC_SCHEDULE_STRIDE);
-  assert_int_equal(geometry_choose(&wide, single, &gpu).schedule, ACC_SCHEDULE_STRIDE);
+  assert_int_equal(geometry_choose(&tall, &single, &gpu).schedule, ACC_SCHEDULE_STRIDE);
+  assert_int_equal(geometry_choose(&wide, &single, &gpu).schedule, ACC_SCHEDULE_STRIDE);
 }
 
 TEST(private_arrays_shrink_the_group) {
   assert_int_equal(geometry_choose(&(struct workload){.counts = {999, 1, 1}, .private_bytes = 8192},
-                                   single, &gpu)
+                                   &single, &gpu)
                        .group_size,
                    32);
 }
 
 TEST(a_cpu_takes_a_few_blocks_of_the_outermost_axis) {
-  struct geometry got = geometry_choose(&(struct workload){.counts = {999, 999, 1}}, single, &cpu);
+  struct geometry got = geometry_choose(&(struct workload){.counts = {999, 999, 1}}, &single, &cpu);
   assert_int_equal(got.schedule, ACC_SCHEDULE_BLOCK);
   assert_axes(got.local, 1, 1, 1);
   assert_axes(got.global, 1, 16, 1);
-  assert_axes(geometry_choose(&(struct workload){.counts = {999, 2, 1}}, single, &cpu).global, 8, 2,
-              1);
+  assert_axes(geometry_choose(&(struct workload){.counts = {999, 2, 1}}, &single, &cpu).global, 8,
+              2, 1);
 }
 
 TEST(a_warp_interleaves_its_tiles) {
-  struct geometry got =
-      geometry_choose(&(struct workload){.counts = {4000, 4001, 1}}, (struct acc_tile){4, 4}, &gpu);
+  struct geometry got = geometry_choose(&(struct workload){.counts = {4000, 4001, 1}},
+                                        &(struct tactic){{4, 4}, .width = 32}, &gpu);
   assert_int_equal(got.tile_spacing, 32);
   assert_axes(got.local, 32, 8, 1);
   assert_axes(got.global, 1024, 1008, 1);
-}
-
-TEST(a_tile_shrinks_to_keep_the_device_busy) {
-  static const struct {
-    int64_t columns, rows;
-    struct acc_tile fitted;
-  } cases[] = {{4096, 4096, {4, 4}}, {512, 512, {2, 2}}, {64, 64, {1, 1}}, {40, 1 << 20, {1, 4}}};
-  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-    struct workload work = {.counts = {cases[i].columns, cases[i].rows, 1}};
-    struct acc_tile got = geometry_fit_tile((struct acc_tile){4, 4}, &work, &gpu);
-    assert_memory_equal(&got, &cases[i].fitted, sizeof got);
-  }
 }
 
 TEST(an_ordered_axis_has_one_work_item_and_scratch_bounds_them_all) {
@@ -87,8 +76,8 @@ TEST(an_ordered_axis_has_one_work_item_and_scratch_bounds_them_all) {
       work.counts[axis] = pick(&seed, 0, 2) ? pick(&seed, 1, 3000) : 1;
       work.ordered[axis] = !pick(&seed, 0, 2);
     }
-    struct processor processor = {round % 2, 132, 1024, false};
-    struct geometry got = geometry_choose(&work, single, &processor);
+    struct processor processor = {round % 2, 132, 1024, 49152, false};
+    struct geometry got = geometry_choose(&work, &single, &processor);
     int64_t items = (int64_t)(got.global[0] * got.global[1] * got.global[2]);
     assert_int_equal(items, got.group_count * got.group_size);
     assert_true(!work.most_items || items <= work.most_items);
@@ -109,7 +98,6 @@ int main(void) {
       cmocka_unit_test(private_arrays_shrink_the_group),
       cmocka_unit_test(a_cpu_takes_a_few_blocks_of_the_outermost_axis),
       cmocka_unit_test(a_warp_interleaves_its_tiles),
-      cmocka_unit_test(a_tile_shrinks_to_keep_the_device_busy),
       cmocka_unit_test(an_ordered_axis_has_one_work_item_and_scratch_bounds_them_all),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,59 @@
+#include "schedule/forms.h"
+
+#include "schedule/reductions.h"
+
+using namespace llvm;
+
+namespace acccluster {
+namespace {
+
+// Whether it decides an address or a branch.
+bool isSize(const Argument *scalar) {
+  SmallPtrSet<const Value *, 16> reached;
+  if (scalar->getType()->isIntegerTy())
+    followUses(scalar, [&](const Value *value) {
+      return reached.insert(value).second && value->getType()->isIntegerTy();
+    });
+  return any_of(reached, IsaPred<GetElementPtrInst, ICmpInst, SwitchInst>);
+}
+
+uint64_t sizesOf(const Kernel &kernel, const Function &iteration) {
+  uint64_t sizes = 0;
+  for (auto [n, scalar] : enumerate(kernel.scalars))
+    if (n < ACC_MAX_SIZES && scalar.parameter && isSize(iteration.getArg(*scalar.parameter)))
+      sizes |= uint64_t{1} << n;
+  return sizes;
+}
+
+acc_tile mostStrips(const StagedLoops &loops, const Variation &variation) {
+  acc_tile most{0, 0};
+  for (const StagedLoop &loop : loops) {
+    int64_t x = count_if(loop.loads, [&](const StagedLoad &staged) {
+      return variation.of(staged.load) == ACC_TILE_ALONG_X;
+    });
+    most = {std::max(most.x, x), std::max(most.y, int64_t(loop.loads.size()) - x)};
+  }
+  return most;
+}
+
+} // namespace
+
+Forms findForms(const Kernel &kernel, Function &iteration) {
+  loosenReductions(iteration);
+  Team team = makeTeam(kernel, iteration);
+  StagedLoops staged = findStagedLoops(kernel, iteration);
+  Tiles tiles = chooseTiles(kernel, iteration, !staged.empty());
+  acc_teams teams = !team.function                        ? ACC_NO_TEAMS
+                    : team.isContiguous && staged.empty() ? ACC_TEAMS_BETTER
+                                                          : ACC_TEAMS_POSSIBLE;
+  // A CPU too does best along the rows.
+  if (teams == ACC_TEAMS_BETTER)
+    tiles.cpu = {1, 1};
+  return {&iteration,
+          {sizesOf(kernel, iteration), tiles.axes, tiles.gpu, tiles.cpu,
+           mostStrips(staged, Variation(kernel, iteration)), teams},
+          staged,
+          team};
+}
+
+} // namespace acccluster
