@@ -7,15 +7,20 @@ enum { WARM_UP_STEPS = 2 };
 enum { DIRECTIONS = 9, PERIOD = 8 };
 #define RELAXATION 1.9
 
+#pragma acc routine seq
 static inline int east(int q) { return q % 3 - 1; }
+#pragma acc routine seq
 static inline int north(int q) { return q / 3 - 1; }
+#pragma acc routine seq
 static inline int wrapped(int i, int n) { return i < 0 ? n - 1 : i == n ? 0 : i; }
 
+#pragma acc routine seq
 static inline double equilibrium(int q, double density, double u, double v) {
   double weight = (east(q) ? 1 : 4) * (north(q) ? 1 : 4) / 36.0, along = east(q) * u + north(q) * v;
   return weight * density * (1 + 3 * along + 4.5 * along * along - 1.5 * (u * u + v * v));
 }
 
+#pragma acc routine seq
 static inline void update(int n, double in[DIRECTIONS][n][n], double out[DIRECTIONS][n][n], int y,
                           int x) {
   double f[DIRECTIONS], density = 0, u = 0, v = 0;

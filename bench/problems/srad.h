@@ -18,13 +18,16 @@ static inline struct problem read_srad(int argc, char **argv) {
   return read_problem(argc, argv, (struct problem){"srad", 4096, 20});
 }
 
+#pragma acc routine seq
 static inline int before(int i) { return i > 0 ? i - 1 : 0; }
+#pragma acc routine seq
 static inline int after(int i, int n) { return i < n - 1 ? i + 1 : n - 1; }
 
 static inline double speckle(int n, double sum, double squares) {
   return squares * n * n / (sum * sum) - 1;
 }
 
+#pragma acc routine seq
 static inline double rate_at(int n, double image[n][n], int i, int j, double noise) {
   double here = image[i][j];
   double north = image[before(i)][j] - here, south = image[after(i, n)][j] - here;
@@ -35,6 +38,7 @@ static inline double rate_at(int n, double image[n][n], int i, int j, double noi
   return fmin(1, fmax(0, 1 / (1 + (variation - noise) / (noise * (1 + noise)))));
 }
 
+#pragma acc routine seq
 static inline double diffused_at(int n, double image[n][n], double rate[n][n], int i, int j) {
   double here = image[i][j];
   double flow = rate[i][j] * (image[before(i)][j] + image[i][before(j)] - 2 * here) +
