@@ -15,11 +15,16 @@ static const char SOURCE[] = OPENCL(
 );
 // clang-format on
 
-static void average(const struct job *job, cl_kernel kernel, const cl_mem buffers[2], const double *in, double *out) {
+static void average(const struct job *job, cl_kernel kernel, const cl_mem buffers[2],
+                    const double *in, double *out) {
   size_t bytes = job->n * sizeof *in, group = GROUP, items = (job->n + group - 1) / group * group;
-  check(clEnqueueWriteBuffer(job->compute, buffers[0], CL_FALSE, 0, bytes, in, 0, NULL, NULL), "upload");
-  check(clEnqueueNDRangeKernel(job->compute, kernel, 1, NULL, &items, &group, 0, NULL, NULL), "launch a kernel");
-  check(clEnqueueReadBuffer(job->compute, buffers[1], CL_TRUE, sizeof *out, bytes - 2 * sizeof *out, out + 1, 0, NULL, NULL), "download");
+  check(clEnqueueWriteBuffer(job->compute, buffers[0], CL_FALSE, 0, bytes, in, 0, NULL, NULL),
+        "upload");
+  check(clEnqueueNDRangeKernel(job->compute, kernel, 1, NULL, &items, &group, 0, NULL, NULL),
+        "launch a kernel");
+  check(clEnqueueReadBuffer(job->compute, buffers[1], CL_TRUE, sizeof *out, bytes - 2 * sizeof *out,
+                            out + 1, 0, NULL, NULL),
+        "download");
 }
 
 int main(int argc, char **argv) {

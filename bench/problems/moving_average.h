@@ -14,7 +14,8 @@ static inline void fill_input(int n, double *in) {
     in[i] = i % 101 / 101.0;
 }
 
-static inline int report_moving_average(struct problem problem, const double *in, const double *out, double seconds) {
+static inline int report_moving_average(struct problem problem, const double *in, const double *out,
+                                        double seconds) {
   int n = problem.size;
   long wrong = is_wrong(out[0], 0) + is_wrong(out[n - 1], 0);
   for (int i = 1; i < n - 1; i++)

@@ -15,7 +15,8 @@ bool cargo_take(struct runtime *runtime, const struct mapping *mapping, bool upl
                   : chunk != PIPELINE_OFF;
   if (!pays || bytes != block->layout->size || block->layout->hint == ACC_BROADCAST)
     return false;
-  block->cargo = (struct cargo){.host = mapping->host.start, .uploads = uploads, .downloads = downloads};
+  block->cargo =
+      (struct cargo){.host = mapping->host.start, .uploads = uploads, .downloads = downloads};
   return true;
 }
 

@@ -63,7 +63,8 @@ static bool copies_out(const struct acc_clause *clause) {
 static bool is_plain(const struct sections *sections, const struct section *section) {
   if (section->level || section->has_pointers || (section->clause->flags & ~ACC_IMPLICIT))
     return false;
-  for (const struct section *other = sections->items; other < sections->items + sections->count; other++) {
+  for (const struct section *other = sections->items; other < sections->items + sections->count;
+       other++) {
     if (other != section && range_overlaps(other->host, section->host))
       return false;
   }
@@ -71,14 +72,16 @@ static bool is_plain(const struct sections *sections, const struct section *sect
 }
 
 /* `flags` are the directive's. */
-static void adopt_new_mappings(struct runtime *runtime, const struct sections *sections, int64_t flags) {
+static void adopt_new_mappings(struct runtime *runtime, const struct sections *sections,
+                               int64_t flags) {
   FOR_EACH_SECTION(section, sections) {
     struct mapping *mapping = section->held ? table_find(&runtime->table, section->host) : NULL;
     if (!mapping || mapping->made_by != runtime->table.directives)
       continue;
     const struct acc_clause *clause = section->clause;
     mapping->is_transient = !(flags & ACC_ASYNC);
-    if ((flags & ACC_ONE_LAUNCH) && (copies_in(clause) || copies_out(clause)) && is_plain(sections, section) &&
+    if ((flags & ACC_ONE_LAUNCH) && (copies_in(clause) || copies_out(clause)) &&
+        is_plain(sections, section) &&
         cargo_take(runtime, mapping, copies_in(clause), copies_out(clause)))
       mapping->copied_in = copies_in(clause);
   }
@@ -106,8 +109,10 @@ static bool is_released(const struct mapping *mapping) {
 static bool needs_download(const struct table *table, const struct acc_clause *clause,
                            const struct mapping *mapping) {
   (void)table;
-  bool is_current = mapping->block->cargo.is_spent || (mapping->is_transient && !mapping->block->is_written);
-  return copies_out(clause) && ((is_released(mapping) && !is_current) || (clause->flags & ACC_ALWAYS_OUT));
+  bool is_current =
+      mapping->block->cargo.is_spent || (mapping->is_transient && !mapping->block->is_written);
+  return copies_out(clause) &&
+         ((is_released(mapping) && !is_current) || (clause->flags & ACC_ALWAYS_OUT));
 }
 
 static void ship_section(struct runtime *runtime, struct shipment *shipment,
@@ -135,7 +140,8 @@ static void ship(struct runtime *runtime, const struct sections *sections, enum 
   shipment_send(runtime, &shipment);
 }
 
-void sections_enter(struct runtime *runtime, const struct acc_site *site, struct sections *sections, enum lifetime lifetime, int64_t flags) {
+void sections_enter(struct runtime *runtime, const struct acc_site *site, struct sections *sections,
+                    enum lifetime lifetime, int64_t flags) {
   runtime->table.directives++;
   /* The others come last, since another clause may be what makes their data present. */
   for (int allocates = 1; allocates >= 0; allocates--)

@@ -20,6 +20,7 @@ struct run_order {
   struct version version;
 };
 
-void encode_run(struct command *command, const struct run_order *order, struct chunk_order chunk, int64_t reply_bytes);
+void encode_run(struct command *command, const struct run_order *order, struct chunk_order chunk,
+                int64_t reply_bytes);
 
 #endif

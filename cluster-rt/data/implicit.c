@@ -44,7 +44,7 @@ static struct mapping *copy_in(struct runtime *runtime, const struct query *quer
   runtime->table.directives++;
   struct mapping *mapping = mapping_create(runtime, query->site, &clause, host);
   if (!cargo_take(runtime, mapping, true, true))
-  transfer(runtime, UPLOAD, true, host.start, pointer_to(host.start), range_bytes(host));
+    transfer(runtime, UPLOAD, true, host.start, pointer_to(host.start), range_bytes(host));
   mapping->copied_in = true;
   return mapping;
 }

@@ -15,7 +15,7 @@ struct kernel_record {
   int64_t *loaded; /* one a load: its value at the last launch */
   struct versions versions;
   double time_for_work; /* nanoseconds a memory access, if a pipeline has timed it; otherwise 0 */
-  int64_t chunk; /* the iterations in one, in its latest pipeline; otherwise 0 */
+  int64_t chunk;        /* the iterations in one, in its latest pipeline; otherwise 0 */
   bool sent;
   bool on_host;       /* then it has no memo */
   uint64_t *variants; /* a hash for each way that it has run on rank 0 */

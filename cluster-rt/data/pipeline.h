@@ -9,8 +9,8 @@
 bool pipeline_has_cargo(const struct bound_arrays *bound);
 
 /* Whether a plan that was made before the cargo was delivered can run in chunks. */
-bool pipeline_suits(const struct runtime *runtime, const struct launch *launch, const struct bound_arrays *bound,
-                    const struct plan *plan);
+bool pipeline_suits(const struct runtime *runtime, const struct launch *launch,
+                    const struct bound_arrays *bound, const struct plan *plan);
 
 /* Sends the plan's runs and the cargo. It blocks to time a kernel that it has not timed before. */
 void pipeline_run(struct runtime *runtime, struct kernel_record *record,

@@ -53,7 +53,7 @@ struct outcomes {
 struct machine_costs {
   bool is_measured;
   struct device_costs device; /* rank 0's */
-  struct link_costs link; /* to the last rank */
+  struct link_costs link;     /* to the last rank */
 };
 
 struct runtime {

@@ -139,8 +139,9 @@ static void relay_chunk(struct runtime *runtime, int rank, int64_t block_number,
   runtime_send(runtime, rank, data_of(chunk), NULL);
 }
 
-static void send_chunk(struct runtime *runtime, enum command_kind kind, int rank, int64_t block_number,
-                       const struct chunk *chunk, const struct ranges *offsets) {
+static void send_chunk(struct runtime *runtime, enum command_kind kind, int rank,
+                       int64_t block_number, const struct chunk *chunk,
+                       const struct ranges *offsets) {
   int64_t bytes = ranges_bytes(offsets);
   char *data = data_of(chunk);
   command_begin(&runtime->command, kind, chunk->way == UPLOAD ? bytes : 0,
@@ -151,7 +152,9 @@ static void send_chunk(struct runtime *runtime, enum command_kind kind, int rank
 }
 
 static enum way way_of(enum command_kind kind) {
-  return kind == COMMAND_ZERO ? ZERO_FILL : kind == COMMAND_WRITE || kind == COMMAND_FEED ? UPLOAD : DOWNLOAD;
+  return kind == COMMAND_ZERO                            ? ZERO_FILL
+         : kind == COMMAND_WRITE || kind == COMMAND_FEED ? UPLOAD
+                                                         : DOWNLOAD;
 }
 
 /* Returns whether anything is left. With `relays`, all ranks get rank 0's stream. */

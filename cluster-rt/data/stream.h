@@ -23,8 +23,8 @@ void segments_add(struct segments *segments, struct segment segment);
 /* Orders them by offset, and trims those that overlap. The caller owns the offsets it returns. */
 struct ranges segments_sort(struct segments *segments);
 
-/* Queues commands of that kind to copy sets[rank] to or from each rank, and frees the sets. The sorted segments
- * cover them. */
+/* Queues commands of that kind to copy sets[rank] to or from each rank, and frees the sets. The
+ * sorted segments cover them. */
 struct traffic stream_all(struct runtime *runtime, enum command_kind kind, int64_t block_number,
                           const struct segments *segments, struct ranges *sets);
 

@@ -28,8 +28,9 @@ struct mapping {
   struct acc_site site;
   char *description; /* such as "'u[0:4096]'" */
   bool copied_in;
-  bool is_transient; /* it lasts one synchronous compute construct, so the host's copy cannot change */
-  bool in_rows; /* something that is remembered about rows of pointers depends on it */
+  bool is_transient; /* it lasts one synchronous compute construct, so the host's copy cannot change
+                      */
+  bool in_rows;      /* something that is remembered about rows of pointers depends on it */
 };
 
 /* A base that an open region names, though nothing is mapped for it. */

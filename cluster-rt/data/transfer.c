@@ -1,7 +1,7 @@
 #include "data/transfer.h"
 
-#include "data/itinerary.h"
 #include "data/cargo.h"
+#include "data/itinerary.h"
 #include "data/mapping.h"
 #include "data/observer.h"
 #include "support/integers.h"
@@ -90,7 +90,9 @@ static struct traffic upload(struct runtime *runtime, struct shipment *shipment,
   block_forget_rows(runtime, block, ranges_hull(offsets));
   itinerary_upload(block->number, offsets);
   block->layout = layout_scatter(&runtime->planner.layouts, block->layout, offsets, sets);
-  struct traffic traffic = stream_all(runtime, shipment->way == UPLOAD ? COMMAND_WRITE : COMMAND_ZERO, block->number, segments, sets);
+  struct traffic traffic =
+      stream_all(runtime, shipment->way == UPLOAD ? COMMAND_WRITE : COMMAND_ZERO, block->number,
+                 segments, sets);
   if (copy)
     runtime->link.then(free, copy);
   return traffic;

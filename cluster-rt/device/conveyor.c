@@ -34,11 +34,12 @@ static void carry(struct device *device, enum direction direction, struct stagin
                   struct load part) {
   cl_command_queue queue = device->copy_queues[direction];
   const cl_event *waits = part.after ? &part.after : NULL;
-  cl_int status = direction == TO_DEVICE
-                      ? clEnqueueWriteBuffer(queue, part.buffer, CL_FALSE, part.offset, part.bytes,
-                                             block->bytes, waits != NULL, waits, &block->copies.last)
-                      : clEnqueueReadBuffer(queue, part.buffer, CL_FALSE, part.offset, part.bytes,
-                                            block->bytes, waits != NULL, waits, &block->copies.last);
+  cl_int status =
+      direction == TO_DEVICE
+          ? clEnqueueWriteBuffer(queue, part.buffer, CL_FALSE, part.offset, part.bytes,
+                                 block->bytes, waits != NULL, waits, &block->copies.last)
+          : clEnqueueReadBuffer(queue, part.buffer, CL_FALSE, part.offset, part.bytes, block->bytes,
+                                waits != NULL, waits, &block->copies.last);
   device_check(device, status, "copy an array");
   clFlush(queue);
 }

@@ -11,7 +11,8 @@ struct chain {
   cl_event last;
 };
 
-/* Lets a copy run beside the kernels on the main queue. It waits for `after`, unless that is null. */
+/* Lets a copy run beside the kernels on the main queue. It waits for `after`, unless that is null.
+ */
 struct bypass {
   cl_event after;
 };
@@ -19,7 +20,7 @@ struct bypass {
 /* Set the first five fields and zero the rest. */
 struct copier {
   struct device *device;
-  struct chain *chain; /* null for the device's main queue */
+  struct chain *chain;         /* null for the device's main queue */
   const struct bypass *bypass; /* may be null, and is if there is a chain */
   cl_mem buffer;
   enum direction direction;

@@ -53,9 +53,9 @@ static struct variant_key key_of(const struct call *call, const struct tactic *t
 }
 
 /* A kernel that needs many registers may not fit the usual group, which only building it shows. */
-static cl_kernel choose_variant(struct device *device, const struct call *call,
-                                const struct workload *workload, struct tactic wanted,
-                                struct geometry *geometry) {
+static const struct variant *choose_variant(struct device *device, const struct call *call,
+                                            const struct workload *workload, struct tactic wanted,
+                                            struct geometry *geometry) {
   for (struct processor processor = device->processor;;) {
     struct tactic tactic = tactic_adapt(wanted, workload, &processor);
     *geometry = geometry_choose(workload, &tactic, &processor);
@@ -64,7 +64,7 @@ static cl_kernel choose_variant(struct device *device, const struct call *call,
     if (!variant)
       return NULL;
     if (geometry->group_size <= variant->max_group_size || geometry->group_size == 1)
-      return variant->kernel;
+      return variant;
     processor.max_group_size = variant->max_group_size;
   }
 }
@@ -128,7 +128,7 @@ static cl_int set_arguments(cl_kernel kernel, const struct call *call,
 }
 
 static cl_int enqueue(struct device *device, struct dispatcher *dispatcher, cl_kernel kernel,
-                      const struct geometry *geometry) {
+                      const struct geometry *geometry, bool goes_backwards) {
   bool is_milestone = ++dispatcher->launches % LAUNCHES_PER_MILESTONE == 0;
   if (is_milestone && dispatcher->milestone) {
     cl_int status = clWaitForEvents(1, &dispatcher->milestone);
@@ -140,9 +140,9 @@ static cl_int enqueue(struct device *device, struct dispatcher *dispatcher, cl_k
   device->is_busy = true;
   cl_event event = NULL;
   int64_t since = journal_now(&device->journal);
-  cl_int status =
-      clEnqueueNDRangeKernel(device->queue, kernel, AXES, NULL, geometry->global, geometry->local,
-                             0, NULL, is_milestone || device->journal.detail ? &event : NULL);
+  cl_int status = clEnqueueNDRangeKernel(
+      device->queue, kernel, AXES, goes_backwards ? (size_t[]){0, 0, 1} : NULL, geometry->global,
+      geometry->local, 0, NULL, is_milestone || device->journal.detail ? &event : NULL);
   if (status != CL_SUCCESS)
     return status;
   journal_note_run(&device->journal, event, since);
@@ -181,11 +181,16 @@ void dispatch(struct device *device, struct dispatcher *dispatcher, const struct
     device_finish(device);
   int64_t asked = is_timed ? nanoseconds() : 0;
   struct geometry geometry;
-  cl_kernel kernel = choose_variant(device, call, &workload, tactic, &geometry);
-  if (!kernel || !prepare(device, dispatcher, call, piece, kernel, &geometry))
+  const struct variant *variant = choose_variant(device, call, &workload, tactic, &geometry);
+  if (!variant || !prepare(device, dispatcher, call, piece, variant->kernel, &geometry))
     return;
+  /* A launch starts where the last one ended, since that is what the device's cache holds. */
+  bool goes_backwards = variant_is_reversible(&variant->key) && !dispatcher->went_backwards;
+  if (!piece)
+    dispatcher->went_backwards = goes_backwards;
   int64_t since = is_timed ? nanoseconds() : 0;
-  if (device_check(device, enqueue(device, dispatcher, kernel, &geometry), "run a kernel") &&
+  if (device_check(device, enqueue(device, dispatcher, variant->kernel, &geometry, goes_backwards),
+                   "run a kernel") &&
       is_timed) {
     device_finish(device);
     version_record(device, call->program, call->version, nanoseconds() - since,

@@ -28,6 +28,7 @@ struct dispatcher {
   struct part_buffer part_buffers[MAX_ARRAYS];
   struct chunks chunks;
   int64_t launches;
+  bool went_backwards; /* the latest share's bulk did */
   cl_event milestone;
 };
 

@@ -109,6 +109,11 @@ static struct workload in_tiles(struct workload workload, struct acc_tile tile,
   return workload;
 }
 
+bool geometry_fits_grid(const struct workload *workload) {
+  return workload->counts[0] <= INT32_MAX / 2 &&
+         workload->counts[1] <= (int64_t)MAX_OUTER_GROUPS * ACC_STRIP;
+}
+
 int64_t geometry_wave(const struct processor *processor) {
   return processor->compute_units *
          (processor->is_gpu ? GROUPS_PER_GPU_UNIT * GPU_GROUP_SIZE : ITEMS_PER_CPU_CORE);

@@ -49,6 +49,9 @@ struct geometry {
   int64_t tile_spacing; /* as ACC_TILE_SPACING */
 };
 
+/* Whether staged groups that cover it are within a GPU's limits. */
+bool geometry_fits_grid(const struct workload *workload);
+
 /* The work-items that keep the processor full. */
 int64_t geometry_wave(const struct processor *processor);
 

@@ -76,8 +76,12 @@ struct device_costs probe_device(struct device *device) {
   costs.byte =
       beyond(time_copy(device, buffer, CPU_COPY_BYTES, host), costs.launch) / CPU_COPY_BYTES;
   if (device->processor.is_gpu) {
-    costs.staged_copy = time_staging(device, (struct load){buffer, 0, host, CPU_COPY_BYTES / 2, NULL});
-    costs.staged_byte = beyond(time_staging(device, (struct load){buffer, 0, host, (int64_t)bytes, NULL}), costs.staged_copy) / (double)bytes;
+    costs.staged_copy =
+        time_staging(device, (struct load){buffer, 0, host, CPU_COPY_BYTES / 2, NULL});
+    costs.staged_byte =
+        beyond(time_staging(device, (struct load){buffer, 0, host, (int64_t)bytes, NULL}),
+               costs.staged_copy) /
+        (double)bytes;
   }
   free(host);
   clReleaseMemObject(buffer);

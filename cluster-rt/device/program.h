@@ -19,6 +19,10 @@ struct variant_key {
   uint64_t pitched[(MAX_ARRAYS + 63) / 64];
 };
 
+static inline bool variant_is_reversible(const struct variant_key *key) {
+  return key->version && key->schedule == ACC_SCHEDULE_POINT;
+}
+
 struct variant {
   struct variant_key key;
   cl_kernel kernel;

@@ -21,7 +21,8 @@ void staging_wait(struct device *device, struct staging *staging) {
 static void release(struct device *device, struct staging *staging) {
   staging_wait(device, staging);
   if (staging->pinned) {
-    clEnqueueUnmapMemObject(device->copy_queues[TO_DEVICE], staging->pinned, staging->bytes, 0, NULL, NULL);
+    clEnqueueUnmapMemObject(device->copy_queues[TO_DEVICE], staging->pinned, staging->bytes, 0,
+                            NULL, NULL);
     clReleaseMemObject(staging->pinned);
   } else {
     free(staging->bytes);
@@ -35,8 +36,8 @@ static void pin(struct device *device, struct staging *staging, int64_t bytes) {
       clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL);
   if (!buffer)
     return;
-  char *mapped = clEnqueueMapBuffer(device->copy_queues[TO_DEVICE], buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                                    0, bytes, 0, NULL, NULL, NULL);
+  char *mapped = clEnqueueMapBuffer(device->copy_queues[TO_DEVICE], buffer, CL_TRUE,
+                                    CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, NULL);
   if (mapped)
     *staging = (struct staging){mapped, bytes, buffer, {NULL}};
   else

@@ -86,8 +86,8 @@ struct tactic tactic_adapt(struct tactic tactic, const struct workload *workload
   while (tactic.team > processor->max_group_size)
     tactic.team /= 2;
   tactic.team = has_order ? 0 : tactic.team;
-  tactic.is_staged &=
-      !has_order && !workload->reduces && processor->max_group_size >= ACC_STRIP * ACC_STRIP;
+  tactic.is_staged &= !has_order && geometry_fits_grid(workload) &&
+                      processor->max_group_size >= ACC_STRIP * ACC_STRIP;
   return tactic;
 }
 

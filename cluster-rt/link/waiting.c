@@ -17,9 +17,7 @@ static bool has_spare_cores;
 static _Atomic int64_t vigil = SHORT_VIGIL;
 
 /* Rank 0 has two threads. */
-void waiting_begin(int node_rank_count) {
-  has_spare_cores = thread_cores() > node_rank_count;
-}
+void waiting_begin(int node_rank_count) { has_spare_cores = thread_cores() > node_rank_count; }
 
 void waiting_note_device(bool uses_host_cores) {
   vigil = has_spare_cores && !uses_host_cores ? LONG_VIGIL : SHORT_VIGIL;

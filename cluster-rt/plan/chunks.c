@@ -7,7 +7,8 @@
 double chunks_time(const struct pipeline_model *model, int64_t chunk) {
   double count = (double)divide_up(model->iterations, chunk), first = 0, slowest = 0;
   for (const struct stage *stage = model->stages; stage < model->stages + STAGE_COUNT; stage++) {
-    double each = stage->per_chunk + stage->per_iteration * (double)smaller(chunk, model->iterations);
+    double each =
+        stage->per_chunk + stage->per_iteration * (double)smaller(chunk, model->iterations);
     first += each;
     slowest = fmax(slowest, count * stage->per_chunk +
                                 (double)model->iterations * stage->per_iteration - each);

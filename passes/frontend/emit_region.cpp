@@ -31,7 +31,8 @@ public:
                     {b.record(b.site()), b.integer(1), b.record(queue), b.integer(ACC_NO_QUEUE)}));
       queue = nullptr;
     }
-    beginData(unit, dataClauses(), ACC_COMPUTE | (isOneLaunch() ? ACC_ONE_LAUNCH : 0), b.reference(offload), queue, code);
+    beginData(unit, dataClauses(), ACC_COMPUTE | (isOneLaunch() ? ACC_ONE_LAUNCH : 0),
+              b.reference(offload), queue, code);
     for (Launch &launch : region.launches)
       emitLaunch(unit, scope, region, launch, offload, queue);
     b.location = region.location;
@@ -41,7 +42,9 @@ public:
   }
 
 private:
-  bool isOneLaunch() const { return region.launches.size() == 1 && region.launches[0].slot == region.body; }
+  bool isOneLaunch() const {
+    return region.launches.size() == 1 && region.launches[0].slot == region.body;
+  }
 
   void declareOffload() {
     const Clauses &clauses = region.clauses;

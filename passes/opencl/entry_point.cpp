@@ -110,9 +110,18 @@ private:
   }
 
   void printLoops() {
-    out << formatv(R"(#define ACC_FIRST(axis, tile, spacing) \
-  (get_global_id(axis) / spacing * spacing * tile + get_global_id(axis) % spacing)
-#if ACC_SCHEDULE == {0}
+    out << formatv(R"(#ifdef ACC_REVERSIBLE
+#define ACC_ID(axis) (get_local_id(axis) + get_local_size(axis) * \
+  (get_global_offset(2) ? get_num_groups(axis) - 1 - get_group_id(axis) : get_group_id(axis)))
+#else
+#define ACC_ID get_global_id
+#endif
+#define ACC_FIRST(axis, tile, spacing) (ACC_ID(axis) / spacing * spacing * tile + ACC_ID(axis) % spacing)
+#ifdef ACC_STAGED
+#define ACC_SHARE(k, end, axis, count, tile, spacing) \
+  long k##_wanted = ACC_FIRST(axis, tile, spacing), end = count, k = min(k##_wanted, end - 1)
+#define ACC_EACH(k, end, axis, tile, next)
+#elif ACC_SCHEDULE == {0}
 #define ACC_SHARE(k, end, axis, count, tile, spacing) long k = ACC_FIRST(axis, tile, spacing), end = count
 #define ACC_EACH(k, end, axis, tile, next) if (k < end)
 #elif ACC_SCHEDULE == {1}
@@ -153,31 +162,34 @@ private:
   }
 
   // A whole tile has a call of its own, in which the driver sees what its iterations have in
-  // common. Interleaved work-items make the same choice, and so does a staged group.
+  // common. Interleaved work-items make the same choice, and so does a staged group, whose
+  // work-items all take part even if they have no iteration.
   void printTileCalls() {
     SmallVector<size_t> rows = loopsOn(1);
     std::string call =
         formatv("acc_tile({0}, {1}, ACC_TILE_SPACING * (long){2}", arguments("_tile"),
                 rows.empty() ? "0" : stepOf(rows[0]), stepOf(loopsOn(0)[0]));
     out << formatv(R"(#ifdef ACC_TILED
-    long rows = {0}, columns = end0 - k0;
 #ifdef ACC_STAGED
-    bool has_rows = rows + (long)get_local_id(1) * ACC_TILE_Y >= ACC_STRIP * ACC_TILE_Y;
+    long rows = {0}, columns = end0 - k0_wanted;
+    bool is_whole = rows + (long)get_local_id(1) * ACC_TILE_Y >= ACC_STRIP * ACC_TILE_Y &&
+                    columns + (long)get_local_id(0) >= ACC_STRIP * ACC_TILE_X;
 #else
-    bool has_rows = rows >= ACC_TILE_Y;
+    long rows = {1}, columns = end0 - k0;
+    bool is_whole = rows >= ACC_TILE_Y && columns + k0 % ACC_TILE_SPACING >= ACC_TILE_X * ACC_TILE_SPACING;
 #endif
-    if (has_rows && columns + k0 % ACC_TILE_SPACING >= ACC_TILE_X * ACC_TILE_SPACING) {{
-      {1}, ACC_TILE_Y, ACC_TILE_X, true);
+    if (is_whole) {{
+      {2}, ACC_TILE_Y, ACC_TILE_X);
     } else {{
       int y_count = min(rows, (long)ACC_TILE_Y);
-      int x_count = min((columns - 1) / ACC_TILE_SPACING + 1, (long)ACC_TILE_X);
+      int x_count = min((columns + ACC_TILE_SPACING - 1) / ACC_TILE_SPACING, (long)ACC_TILE_X);
 )",
-                   rows.empty() ? "1" : "end1 - k1", call);
+                   rows.empty() ? "1" : "end1 - k1_wanted", rows.empty() ? "1" : "end1 - k1", call);
     for (const KernelReduction &reduction : kernel.reductions)
       out << formatv("      {0} {1}_before[ACC_TILE_Y][ACC_TILE_X];\n"
                      "      ACC_Y ACC_X {1}_before[y][x] = {1}_tile[y][x].value;\n",
                      spellReducedType(reduction.type), nameOf(reduction.parameter));
-    out << "      " << call << ", y_count, x_count, false);\n";
+    out << "      " << call << ", y_count, x_count);\n";
     for (const KernelReduction &reduction : kernel.reductions)
       out << formatv("      ACC_Y ACC_X if (y >= y_count || x >= x_count)\n"
                      "        {0}_tile[y][x].value = {0}_before[y][x];\n",

@@ -92,8 +92,7 @@ private:
       if (std::optional<size_t> array = kernel.numberOf(&parameter, Parameter::Array))
         out << ", acc_pitch pitch" << *array;
     }
-    out << (isTile ? ", long y_step, long x_step, int y_count, int x_count, bool is_staged) {\n"
-                   : ") {\n");
+    out << (isTile ? ", long y_step, long x_step, int y_count, int x_count) {\n" : ") {\n");
   }
 
   // Gives each iteration of a tile its index, or its own word to reduce into. Those past the counts

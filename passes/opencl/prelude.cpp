@@ -35,6 +35,11 @@ typedef struct { ulong origin, reciprocal, gap; } acc_pitch;
 #endif
 #define ACC_X _Pragma("unroll") for (int x = 0; x < ACC_TILE_X; x++)
 #define ACC_Y _Pragma("unroll") for (int y = 0; y < ACC_TILE_Y; y++)
+#ifdef ACC_STAGED
+#define ACC_OWN if (y < y_count && x < x_count)
+#else
+#define ACC_OWN
+#endif
 
 )";
 
@@ -47,10 +52,10 @@ constexpr char strips[] = R"(#define ACC_STRIP_PITCH(side) (ACC_STRIP * (side > 
 
 // Only a CPU gains, and only its driver is sure to know the pragma.
 constexpr char loosely[] = R"cl(#if ACC_SCHEDULE == {0} && __clang_major__ >= 11
-#define ACC_LOOSELY(...) {{ _Pragma("clang fp reassociate(on) contract(fast)") __VA_ARGS__; }
+#define ACC_LOOSELY(statement) {{ _Pragma("clang fp reassociate(on) contract(fast)") statement; }
 #define loose_fma(a, b, c) (a * b + c)
 #else
-#define ACC_LOOSELY(...) __VA_ARGS__
+#define ACC_LOOSELY(statement) statement
 #define loose_fma fma
 #endif
 

@@ -107,6 +107,11 @@ std::string Statements::placeOf(Value *pointer) {
   return "ACC_AT_" + std::to_string(*array) + "(" + e.name(pointer) + ", " + e.name(roots[0]) + ")";
 }
 
+// In a staged group, an iteration that only stands in for a missing one may be another work-item's.
+std::string Statements::forEachOwn(Instruction &access) const {
+  return forEach(&access) + (e.along(&access, "y", "x") == "yx" ? "ACC_OWN " : "");
+}
+
 void Statements::access(Instruction &instruction) {
   Value *pointer = accessedPointer(&instruction);
   Type *type = accessedType(&instruction);
@@ -128,10 +133,8 @@ void Statements::access(Instruction &instruction) {
   else
     lvalue = "*(" + space + " acc_" + (type->isIntegerTy(1) ? "uchar" : spellType(type)) + " *)(" +
              place + ")";
-  if (store)
-    out << "  " << forEach(store) << lvalue << " = " << e.name(store->getValueOperand()) << ";\n";
-  else
-    assign(&instruction, lvalue);
+  out << "  " << forEachOwn(instruction) << (store ? lvalue : e.name(&instruction)) << " = "
+      << (store ? e.name(store->getValueOperand()) : lvalue) << ";\n";
 }
 
 // For an integer of 3, 5, 6 or 7 bytes.
@@ -141,8 +144,8 @@ void Statements::bytewise(Instruction &instruction, const std::string &place) {
   for (uint64_t i = 0; i < layout.getTypeStoreSize(accessedType(&instruction)); i++) {
     std::string byte = "(" + place + ")[" + std::to_string(i) + "]", shift = std::to_string(8 * i);
     if (store)
-      out << "  " << forEach(store) << byte << " = " << e.name(store->getValueOperand()) << " >> "
-          << shift << ";\n";
+      out << "  " << forEachOwn(*store) << byte << " = " << e.name(store->getValueOperand())
+          << " >> " << shift << ";\n";
     parts.push_back(("(ulong)(uchar)" + Twine(byte) + " << " + shift).str());
   }
   if (!store)

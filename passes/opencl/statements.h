@@ -28,6 +28,7 @@ public:
 
 private:
   std::string forEach(const llvm::Value *value) const { return e.along(value, "ACC_Y ", "ACC_X "); }
+  std::string forEachOwn(llvm::Instruction &access) const;
   std::string nextOf(llvm::Instruction *phi, Member member);
   std::string condition(llvm::Value *value);
   std::string operands(llvm::iterator_range<llvm::Use *> uses);

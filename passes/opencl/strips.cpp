@@ -13,7 +13,7 @@ void Statements::printStrips(const StagedLoop &loop) {
   DenseMap<Instruction *, std::string> cells;
   std::string start = "shared";
   out << formatv("  {0}\n#ifdef ACC_STAGED\n"
-                 "  for (ulong left = {1}; is_staged && left >= ACC_STRIP; left -= ACC_STRIP) {{\n"
+                 "  for (ulong left = {1}; left >= ACC_STRIP; left -= ACC_STRIP) {{\n"
                  "  barrier(CLK_LOCAL_MEM_FENCE);\n",
                  passValues(loop.before, loop.block), e.name(loop.last));
   for (const StagedLoad &staged : loop.loads) {

@@ -19,8 +19,8 @@ constexpr size_t mostLoads = 4;
 class Stager {
 public:
   Stager(const Kernel &kernel, Function &function)
-      : kernel(kernel), analyses(function), evolution(analyses.get<ScalarEvolutionAnalysis>()),
-        variation(kernel, function) {
+      : kernel(kernel), function(function), analyses(function),
+        evolution(analyses.get<ScalarEvolutionAnalysis>()), variation(kernel, function) {
     for (Instruction &instruction : instructions(function))
       if (auto *store = dyn_cast<StoreInst>(&instruction))
         written.insert_range(rootsOf(store->getPointerOperand()));
@@ -29,7 +29,8 @@ public:
   StagedLoops find() {
     StagedLoops loops;
     if (variation.lockstepAxes() == (ACC_TILE_ALONG_X | ACC_TILE_ALONG_Y) &&
-        kernel.loops.size() == 2)
+        kernel.loops.size() == 2 && kernel.reductions.empty() &&
+        none_of(instructions(function), [&](const Instruction &at) { return steers(at); }))
       for (Loop *loop : analyses.get<LoopAnalysis>().getLoopsInPreorder())
         if (std::optional<StagedLoop> staged = stage(*loop))
           loops.push_back(*staged);
@@ -59,6 +60,16 @@ private:
                       .expandCodeFor(evolution.getBackedgeTakenCount(&loop), nullptr,
                                      staged.before->getTerminator());
     return staged;
+  }
+
+  // Work-items with no iteration skip its own loads, so those must not decide what else happens.
+  bool steers(const Instruction &load) const {
+    SmallPtrSet<const Value *, 16> reached;
+    if (isa<LoadInst>(load) && variation.of(&load) == variation.lockstepAxes())
+      followUses(&load, [&](const Value *value) { return reached.insert(value).second; });
+    return any_of(reached, [](const Value *value) {
+      return value->getType()->isPointerTy() || cast<Instruction>(value)->isIntDivRem();
+    });
   }
 
   std::optional<int64_t> stepOf(PHINode &carried, const Loop &loop) {
@@ -96,6 +107,7 @@ private:
   }
 
   const Kernel &kernel;
+  Function &function;
   Analyses analyses;
   ScalarEvolution &evolution;
   Variation variation;

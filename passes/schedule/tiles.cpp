@@ -128,7 +128,7 @@ Tiles chooseTiles(const Kernel &kernel, Function &iteration, bool isStaged) {
   Profile profile = profileOf(kernel, iteration, variation);
   unsigned axes = variation.lockstepAxes();
   return {axes,
-          isStaged ? within({4, 8}, axes, 32 / registersOf(profile), profile)
+          isStaged ? within({8, 8}, axes, 64 / registersOf(profile), profile)
                    : gpuTile(profile, axes),
           cpuTile(kernel, profile, axes)};
 }

@@ -52,7 +52,7 @@ static void add_in_order(int n) {
 // One group is whole, the others stick out, and the last strip is short.
 static void product(int n, int depth) {
   // CHECK: OpenCL C for {{.*}}:[[# @LINE + 2]]
-  // CHECK: is_staged && left >= ACC_STRIP
+  // CHECK: left >= ACC_STRIP
 #pragma acc parallel loop collapse(2)
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n / 2; j++)
