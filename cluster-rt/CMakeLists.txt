@@ -9,18 +9,15 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
 # Everything that needs neither MPI nor OpenCL, so that its tests link neither.
 add_library(acccluster-core STATIC
-  support/blend.c support/box.c support/format.c support/host.c support/memory.c support/print.c
-  support/fold.c
-  support/ranges.c support/reduce.c support/reserved.c support/settings.c support/window.c
-  plan/cases.c plan/indices.c plan/summary.c
-  support/cache.c support/crew.c support/threads.c
-  plan/chunks.c
-  plan/demand.c plan/dependence.c plan/equation.c plan/fit.c plan/footprint.c plan/form.c
-  plan/contest.c
-  plan/directory.c plan/interior.c plan/layout.c plan/merge.c plan/ordering.c plan/plan.c
-  plan/planner.c plan/schedule.c plan/shares.c plan/split.c plan/traffic.c
   data/itinerary.c data/specialise.c data/subarray.c data/table.c
-  device/command.c device/geometry.c device/tactics.c device/tuner.c)
+  plan/cases.c plan/chunks.c plan/contest.c plan/demand.c plan/dependence.c plan/directory.c
+  plan/equation.c plan/fit.c plan/footprint.c plan/form.c plan/indices.c plan/interior.c
+  plan/layout.c plan/merge.c plan/ordering.c plan/plan.c plan/planner.c plan/schedule.c
+  plan/shares.c plan/split.c plan/summary.c plan/traffic.c
+  device/command.c device/geometry.c device/tactics.c device/tuner.c
+  support/blend.c support/box.c support/cache.c support/crew.c support/fold.c support/format.c
+  support/host.c support/memory.c support/print.c support/ranges.c support/reduce.c
+  support/reserved.c support/settings.c support/threads.c support/window.c)
 target_include_directories(acccluster-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(acccluster-core PUBLIC _GNU_SOURCE)
 target_compile_options(acccluster-core PUBLIC -fno-semantic-interposition)
@@ -30,21 +27,21 @@ target_link_libraries(acccluster-core PUBLIC m Threads::Threads)
 add_library(acccluster-host OBJECT
   api/entry.c api/openacc_data.c api/openacc_devices.c api/openacc_memory.c api/openacc_queues.c
   api/process.c
-  data/allocate.c data/attach.c data/bind.c data/block.c data/devices.c data/directives.c
-  data/encode.c data/gather.c data/handles.c data/implicit.c data/kernels.c data/launch.c
-  data/lookup.c data/mapping.c data/queues.c data/regions.c data/results.c data/rows.c
-  data/inspect.c
-  data/runtime.c data/sections.c data/stats.c data/stream.c data/transfer.c
-  data/ledger.c data/trace.c data/tune.c data/cargo.c data/pipeline.c)
+  data/allocate.c data/attach.c data/bind.c data/block.c data/cargo.c data/devices.c
+  data/directives.c data/encode.c data/gather.c data/handles.c data/implicit.c data/inspect.c
+  data/kernels.c data/launch.c data/ledger.c data/lookup.c data/mapping.c data/pipeline.c
+  data/queues.c data/regions.c data/results.c data/rows.c data/runtime.c data/sections.c
+  data/stats.c data/stream.c data/trace.c data/transfer.c data/tune.c)
 target_link_libraries(acccluster-host PUBLIC acccluster-core PkgConfig::JANSSON Threads::Threads)
 
 add_library(acccluster SHARED
-  data/unobserved.c device/journal.c device/probes.c
-  device/builder.c device/conveyor.c device/spares.c device/versions.c
+  data/unobserved.c
   link/courier.c link/direct.c link/launcher.c link/link.c link/messages.c link/mpi.c link/root.c
   link/waiting.c link/worker.c
-  device/copier.c device/copies.c device/device.c device/dispatch.c device/exchange.c
-  device/executor.c device/parts.c device/program.c device/run.c device/staging.c device/store.c)
+  device/builder.c device/conveyor.c device/copier.c device/copies.c device/device.c
+  device/dispatch.c device/exchange.c device/executor.c device/journal.c device/parts.c
+  device/probes.c device/program.c device/run.c device/spares.c device/staging.c device/store.c
+  device/versions.c)
 target_link_libraries(acccluster PRIVATE acccluster-host MPI::MPI_C OpenCL::OpenCL)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 # nodelete: exit handlers and the executor's thread must outlive a dlclose.

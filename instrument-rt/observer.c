@@ -40,6 +40,8 @@ static size_t region_count, region_capacity;
 
 void observe_start(struct runtime *started) {
   runtime = started;
+  /* A recording follows whole transfers and whole launches. */
+  runtime->settings.pipeline = PIPELINE_OFF;
   shadow_start(&the_shadow);
   lifetime_start(runtime);
 }

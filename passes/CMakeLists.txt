@@ -36,3 +36,13 @@ target_link_libraries(acccluster-passes PRIVATE stages)
 add_executable(acccluster-link linker/main.cpp)
 set_target_properties(acccluster-link PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 target_link_libraries(acccluster-link PRIVATE stages)
+
+# Parsing these is most of the time that a file takes, in the compiler and in clang-tidy.
+target_precompile_headers(stages PRIVATE
+  <llvm/ADT/MapVector.h> <llvm/ADT/SetVector.h> <llvm/ADT/StringExtras.h> <llvm/IR/IRBuilder.h>
+  <llvm/IR/Module.h> <llvm/Support/FormatVariadic.h>
+  <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ScalarEvolutionExpressions.h>
+  <llvm/Analysis/ValueTracking.h> <llvm/IR/DebugInfoMetadata.h> <llvm/IR/InstIterator.h>
+  <llvm/IR/IntrinsicInst.h> <llvm/IR/PassManager.h>)
+target_precompile_headers(plugin PRIVATE
+  <llvm/ADT/MapVector.h> <clang/AST/StmtOpenACC.h> <clang/Lex/Preprocessor.h> <clang/Sema/Sema.h>)
