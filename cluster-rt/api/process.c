@@ -99,7 +99,15 @@ struct range process_range(const struct acc_site *site, const void *start, size_
   return bytes_at(address_of(start), (int64_t)bytes);
 }
 
-static bool enter_at_exit(void) { return getpid() == owner && pthread_mutex_lock(&lock) == 0; }
+/* The exiting thread's thread-local objects have been destroyed, a driver's among them, so another
+ * thread calls the driver from here on. */
+static bool enter_at_exit(void) {
+  if (getpid() != owner || pthread_mutex_lock(&lock) != 0)
+    return false;
+  if (runtime.has_drivers && !has_stopped)
+    runtime.link.set_background(true);
+  return true;
+}
 
 static void drain(void) {
   if (!enter_at_exit())

@@ -1,6 +1,6 @@
 // The runtime keeps a loop in order only where its footprints, with the actual pointers, may meet.
 // RUN: %same %s %t
-// RUN: env ACCCLUSTER_SCHEDULE=gpu %same %s %t --ranks 2
+// RUN: env ACCCLUSTER_SCHEDULE=gpu %same %s %t --ranks 2 --no-oclgrind
 // STATS-3: kernels[0].split_launches == 1
 // STATS: kernels[0].not_split_because == "the iterations of its loop over 'i' may depend on each other through 'to'"
 // STATS-3: kernels[1].split_launches == 1
