@@ -27,7 +27,10 @@ int main(void) {
   static double a[100];
   __cxa_thread_atexit_impl(destroy, &is_dead, &__dso_handle);
 #pragma acc enter data create(a)
+  // The program waits for a first launch, but not for a second.
+  for (int step = 0; step < 2; step++) {
 #pragma acc parallel loop present(a)
-  for (int i = 0; i < 100; i++)
-    a[i] = i;
+    for (int i = 0; i < 100; i++)
+      a[i] = i;
+  }
 }
