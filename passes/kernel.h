@@ -91,6 +91,9 @@ public:
   size_t wordCount() const {
     return loops.size() * ACC_WORDS_PER_LOOP + arrays.size() * ACC_WORDS_PER_ARRAY + scalars.size();
   }
+  bool mayKeepOrder() const {
+    return llvm::any_of(loops, [](const KernelLoop &loop) { return loop.flags & ACC_AUTO; });
+  }
   // Which parameter of this kind the value is, if it is one.
   std::optional<size_t> numberOf(const llvm::Value *value, Parameter::Kind kind) const;
 

@@ -1,15 +1,21 @@
 #include "data/encode.h"
 
+#include "support/integers.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
 
+static struct acc_tile tile_along(struct acc_tile tile, int64_t axes) {
+  return (struct acc_tile){axes & ACC_TILE_ALONG_X ? tile.x : 1,
+                           axes & ACC_TILE_ALONG_Y ? tile.y : 1};
+}
+
 static void put_specialties(struct command *command, struct acc_specialties specialties,
                             struct acc_tile tile) {
   if (tile.x) {
-    specialties.gpu_tile = specialties.cpu_tile =
-        (struct acc_tile){specialties.tile_axes & ACC_TILE_ALONG_X ? tile.x : 1,
-                          specialties.tile_axes & ACC_TILE_ALONG_Y ? tile.y : 1};
+    specialties.gpu_tile = tile_along(tile, specialties.tile_axes);
+    specialties.cpu_tile = tile_along((struct acc_tile){smaller(tile.x, ACC_MAX_LANES), tile.y},
+                                      specialties.lane_axes);
     specialties.teams = ACC_NO_TEAMS;
   }
   command_put_bytes(command, &specialties, sizeof specialties);

@@ -14,6 +14,7 @@ struct kernel_record {
   int64_t *scales; /* one an array: an ACC_ROWS array's at the last launch */
   int64_t *loaded; /* one a load: its value at the last launch */
   struct versions versions;
+  double light_work;    /* of its launches that were not worth a version by themselves */
   double time_for_work; /* nanoseconds a memory access, if a pipeline has timed it; otherwise 0 */
   int64_t chunk;        /* the iterations in one, in its latest pipeline; otherwise 0 */
   bool sent;

@@ -11,8 +11,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Below this, the plain kernel serves: the driver has it cached for any size. */
-enum { SPECIALISED_WORK = 1 << 21 };
+/* For light launches the plain kernel serves, as the driver has it cached for any size, until they
+ * have taken about as long as a build. The lightest are all overhead. */
+enum { HEAVY_WORK = 1 << 21, LIGHT_WORK = 1 << 14, WORK_OF_A_BUILD = 1 << 28 };
+enum { OPERATIONS_PER_ACCESS = 4 };
 
 /* One call of the program's, which may become many runs of its kernel. */
 struct job {
@@ -76,15 +78,30 @@ static bool needs_build(struct kernel_record *record, const struct bound_arrays 
   return kernel_record_add_variant(record, variant);
 }
 
+static double iterations_of(const struct launch *launch) {
+  double iterations = 1;
+  for (int64_t i = 0; i < launch->kernel->loop_count; i++)
+    iterations *= (double)launch->bounds[i].count;
+  return iterations;
+}
+
+static bool deserves_version(struct kernel_record *record, const struct launch *launch,
+                             const struct plan *plan) {
+  double work = fmax(plan->work, iterations_of(launch) * (double)launch->kernel->specialties.cost /
+                                     OPERATIONS_PER_ACCESS);
+  if (work >= HEAVY_WORK || work < LIGHT_WORK)
+    return work >= HEAVY_WORK;
+  record->light_work += work;
+  return record->light_work >= WORK_OF_A_BUILD;
+}
+
 /* Footprints guess low where a loop's bounds are loaded, and the arrays' sizes bound it above. */
 static int64_t depth_of(const struct launch *launch, const struct plan *plan) {
   enum { GUESSING_ROOM = 4 };
-  double words = 0, iterations = 1;
+  double words = 0;
   for (int slot = 0; slot < launch->slot_count; slot++)
     words += (double)words_of(launch->layouts[slot]->size);
-  for (int64_t i = 0; i < launch->kernel->loop_count; i++)
-    iterations *= (double)launch->bounds[i].count;
-  return (int64_t)fmin(fmax(plan->work, fmin(words, GUESSING_ROOM * plan->work)) / iterations,
+  return (int64_t)fmin(fmax(plan->work, fmin(words, GUESSING_ROOM * plan->work)) / iterations_of(launch),
                        INT32_MAX);
 }
 
@@ -92,9 +109,9 @@ static struct version choose_version(const struct job *job, const struct launch 
                                      const struct plan *plan) {
   const struct acc_specialties *specialties = &job->record->memo.kernel->specialties;
   int64_t mode = job->runtime->settings.specialise;
-  bool pays = mode == SPECIALISE_AUTO ? plan->work >= SPECIALISED_WORK : mode == SPECIALISE_ALWAYS;
+  bool pays = mode == SPECIALISE_AUTO ? deserves_version(job->record, launch, plan) : mode == SPECIALISE_ALWAYS;
   if (!pays || job->bound->overlap ||
-      !(specialties->sizes || specialties->tile_axes || specialties->teams))
+      !(specialties->sizes || specialties->tile_axes || specialties->lane_axes || specialties->teams))
     return (struct version){0};
   struct version version =
       versions_choose(&job->record->versions, specialties->sizes, job->bound->scalars);

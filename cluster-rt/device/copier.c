@@ -1,10 +1,11 @@
 #include "device/copier.h"
 
 #include "device/conveyor.h"
+#include "support/crew.h"
 #include "support/integers.h"
 
 enum { MAX_COPY_BYTES = 1 << 30, MAX_PITCH = 1 << 30, FEWEST_RECTANGLE_ROWS = 3 };
-enum { LEAST_CONVEYED_BYTES = 512 << 10 };
+enum { LEAST_CONVEYED_BYTES = 512 << 10, LEAST_MAPPED_BYTES = 4 << 20 };
 
 /* The arguments that place one copy among the others. */
 struct turn {
@@ -41,7 +42,27 @@ static void convey(const struct copier *copier, struct load load) {
     clReleaseEvent(mark);
 }
 
+/* A CPU's driver would copy with one thread. */
+static void copy_mapped(const struct copier *copier, int64_t offset, char *host, int64_t bytes) {
+  struct device *device = copier->device;
+  bool uploads = copier->direction == TO_DEVICE;
+  cl_int status = CL_SUCCESS;
+  char *mapped = clEnqueueMapBuffer(device->queue, copier->buffer, CL_TRUE,
+                                    uploads ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ, offset,
+                                    bytes, 0, NULL, NULL, &status);
+  if (!device_check(device, status, "copy an array"))
+    return;
+  crew_copy(uploads ? mapped : host, uploads ? host : mapped, bytes);
+  device_check(device, clEnqueueUnmapMemObject(device->queue, copier->buffer, mapped, 0, NULL, NULL),
+               "copy an array");
+  device->is_busy = true;
+}
+
 static void copy_line(struct copier *copier, int64_t offset, char *host, int64_t bytes) {
+  if (!copier->device->processor.is_gpu && !copier->chain && bytes >= LEAST_MAPPED_BYTES) {
+    copy_mapped(copier, offset, host, bytes);
+    return;
+  }
   if (copier->device->processor.is_gpu && !copier->chain &&
       (copier->bypass || bytes >= LEAST_CONVEYED_BYTES)) {
     convey(copier, (struct load){copier->buffer, offset, host, bytes, NULL});

@@ -143,6 +143,8 @@ static void measure(struct device *device, bool as_gpu) {
                          .compute_units = units ? units : 1,
                          .max_group_size = property(device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE)};
   device->processor.local_bytes = property(device->id, CL_DEVICE_LOCAL_MEM_SIZE);
+  device->processor.vector_bytes =
+      property(device->id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) * sizeof(float);
   device->rounds_correctly =
       property(device->id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 }

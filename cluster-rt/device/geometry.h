@@ -40,6 +40,7 @@ struct processor {
   int64_t compute_units;
   int64_t max_group_size, local_bytes;
   bool keeps_tactics; /* even if they leave it idle */
+  int64_t vector_bytes;
 };
 
 struct geometry {

@@ -5,6 +5,7 @@
 enum {
   FEWEST_TILES_PER_GPU_UNIT = 384,
   MOST_CELLS = 128,
+  FEWEST_LANES = 4,
   WIDEST_2D_GROUP = 128, /* 128x2 reuses a stencil's rows and still reads whole lines */
   /* In memory accesses an iteration. Shorter rows leave most of a team idle. */
   SHORTEST_TEAM_ROW = 64,
@@ -63,12 +64,19 @@ static bool can_stage(struct tactic tactic, const struct acc_specialties *specia
              processor->local_bytes;
 }
 
+/* The compiler's advice is for 32 vectors of 64 bytes. Processors with shorter ones have 16. */
+static struct acc_tile cpu_tile(struct acc_tile tile, const struct processor *processor) {
+  if (processor->vector_bytes >= 64 || tile.y == 1)
+    return tile;
+  return (struct acc_tile){larger(2, tile.x / 2), tile.y / 2};
+}
+
 struct tactic tactic_choose(const struct acc_specialties *specialties,
                             const struct workload *workload, const struct processor *processor) {
   int64_t team = team_size(specialties, workload, processor);
   if (team)
     return (struct tactic){{1, 1}, .team = team};
-  struct acc_tile tile = processor->is_gpu ? specialties->gpu_tile : specialties->cpu_tile;
+  struct acc_tile tile = processor->is_gpu ? specialties->gpu_tile : cpu_tile(specialties->cpu_tile, processor);
   struct tactic tactic = {processor->keeps_tactics ? tile : fit_tile(tile, workload, processor), 0,
                           0, 0};
   tactic.is_staged = can_stage(tactic, specialties, processor);
@@ -98,6 +106,19 @@ static bool scale(int64_t *side, bool grows, bool is_free) {
   return true;
 }
 
+/* The step below the fewest lanes that are worth having is the plain loop. */
+static bool change_lanes(struct acc_tile *tile, bool is_x, bool grows,
+                         const struct acc_specialties *specialties) {
+  if (!is_x)
+    return scale(&tile->y, grows, tile->x > 1 && specialties->lane_axes & ACC_TILE_ALONG_Y) &&
+           tile->x * tile->y <= MOST_CELLS;
+  if (!scale(&tile->x, grows, specialties->lane_axes))
+    return false;
+  if (tile->x < FEWEST_LANES)
+    *tile = (struct acc_tile){grows ? 2 * FEWEST_LANES : 1, 1};
+  return tile->x <= ACC_MAX_LANES;
+}
+
 bool tactic_change(struct tactic *tactic, int change, const struct acc_specialties *specialties,
                    const struct processor *processor) {
   if (change < TACTIC_FIRST_BUILT) {
@@ -110,6 +131,8 @@ bool tactic_change(struct tactic *tactic, int change, const struct acc_specialti
     return can_stage(*tactic, specialties, processor);
   }
   bool is_x = change >= TACTIC_FIRST_BUILT + 2;
+  if (!processor->is_gpu)
+    return change_lanes(&tactic->tile, is_x, change % 2 == 0, specialties);
   return scale(is_x ? &tactic->tile.x : &tactic->tile.y, change % 2 == 0,
                specialties->tile_axes & (is_x ? ACC_TILE_ALONG_X : ACC_TILE_ALONG_Y)) &&
          tactic->tile.x * tactic->tile.y <= MOST_CELLS &&

@@ -308,7 +308,7 @@ struct acc_tile {
   int64_t x, y;
 };
 
-enum { ACC_MAX_SIZES = 64 };
+enum { ACC_MAX_SIZES = 64, ACC_MAX_LANES = 16 };
 
 /* Whether a work-group can run one iteration, sharing out its inner loops. */
 enum acc_teams {
@@ -324,10 +324,12 @@ enum { ACC_STRIP = 16 };
 /* How the runtime may specialise `source`, but not `source_for_overlap`. */
 struct acc_specialties {
   uint64_t sizes;    /* a bit for each scalar that the driver would do better to know */
-  int64_t tile_axes; /* of enum acc_tile_axis: where a tile may be longer than 1 */
+  int64_t tile_axes; /* of enum acc_tile_axis: where a GPU's tile may be longer than 1 */
   struct acc_tile gpu_tile, cpu_tile; /* the best, if there are iterations enough */
   struct acc_tile strips; /* the loads that a group can stage, along each axis; {0} if it cannot */
   int64_t teams;          /* enum acc_teams */
+  int64_t lane_axes;      /* as tile_axes, for a CPU, whose tile is a vector along axis 0 */
+  int64_t cost; /* a guess at the simple operations in an iteration, which weighs what is worth it */
 };
 
 /* The source defines

@@ -39,7 +39,7 @@ public:
       out << formatv(R"(  {0} {1} = {2};
   local {0} parts{3}[ACC_GROUP_SIZE];
 #ifdef ACC_TILED
-  struct {{ {0} value __attribute__((aligned(sizeof(ulong)))); } {1}_tile[ACC_TILE_Y][ACC_TILE_X];
+  struct {{ {0} value __attribute__((aligned(ACC_TILE_ALIGNMENT))); } {1}_tile[ACC_TILE_Y][ACC_TILE_X];
   ACC_Y ACC_X {1}_tile[y][x].value = {1};
 #endif
 )",
@@ -104,7 +104,7 @@ private:
     for (const KernelLoop &loop : kernel.loops)
       if (!is_contained(axes, loop.axis))
         axes.push_back(loop.axis);
-    if (none_of(kernel.loops, [](const KernelLoop &loop) { return loop.flags & ACC_AUTO; }))
+    if (!kernel.mayKeepOrder())
       sort(axes, std::greater<>());
     return axes;
   }
@@ -142,10 +142,11 @@ private:
     SmallVector<int64_t, 3> axes = axisOrder();
     for (int64_t axis : axes)
       openAxis(axis);
-    if (specialties.tile_axes)
+    bool hasTiles = specialties.tile_axes || specialties.lane_axes;
+    if (hasTiles)
       printTileCalls();
     out << "    acc_iteration(" << arguments("") << ");\n"
-        << (specialties.tile_axes ? "#endif\n" : "") << "  " << std::string(axes.size(), '}')
+        << (hasTiles ? "#endif\n" : "") << "  " << std::string(axes.size(), '}')
         << "\n";
   }
 

@@ -18,9 +18,10 @@ class Expressions {
 public:
   // With a variation, a value that differs within a tile is element [y][x] of an array.
   Expressions(Kernel &kernel, const Variation *variation) : kernel(kernel), variation(variation) {}
+  virtual ~Expressions() = default;
 
   // A variable or a constant. `member` selects from a structure, whose members are variables.
-  std::string name(llvm::Value *value, std::optional<unsigned> member = std::nullopt);
+  virtual std::string name(llvm::Value *value, std::optional<unsigned> member = std::nullopt);
   std::string variable(const llvm::Value *value);
   // The array or variable that holds all of a value's copies, and where the current one is.
   std::string holder(const llvm::Value *value, std::optional<unsigned> member = std::nullopt);
@@ -31,10 +32,10 @@ public:
   std::string compute(llvm::Instruction *instruction,
                       std::optional<unsigned> member = std::nullopt);
   std::string unsupported(llvm::Instruction *instruction);
+  virtual std::string asSigned(llvm::Value *value);
 
 private:
-  std::string asSigned(llvm::Value *value);
-  std::string asWideUnsigned(llvm::Value *value);
+  virtual std::string asWideUnsigned(llvm::Value *value);
   static std::string narrowed(llvm::Type *type, const std::string &text);
 
   std::string arithmetic(llvm::BinaryOperator *operation);

@@ -36,7 +36,7 @@ public:
     printTables();
     printHeading();
     for (Argument &parameter : function.args())
-      spread(parameter);
+      s.spread(parameter);
     for (Instruction &instruction : instructions(function))
       s.declare(instruction);
     for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
@@ -48,6 +48,14 @@ public:
           find_if(staged, [&](const StagedLoop &own) { return own.before == block; });
       loop == staged.end() ? s.print(block->back()) : s.printStrips(*loop);
     }
+    out << "}\n\n";
+  }
+
+  // The plain iteration has been printed, so all of it can be.
+  void print(const Lanes &lanes) {
+    printTables();
+    printHeading();
+    printLanes(kernel, function, lanes, s, out);
     out << "}\n\n";
   }
 
@@ -95,25 +103,6 @@ private:
     out << (isTile ? ", long y_step, long x_step, int y_count, int x_count) {\n" : ") {\n");
   }
 
-  // Gives each iteration of a tile its index, or its own word to reduce into. Those past the counts
-  // repeat the first. In lockstep, they then store what it stores.
-  void spread(Argument &parameter) {
-    if (s.extents(&parameter).empty())
-      return;
-    Type *type = parameter.getType();
-    std::string first = spellParameter(kernel, parameter.getArgNo());
-    out << "  " << s.typeOf(&parameter, type) << e.holder(&parameter) << s.extents(&parameter)
-        << ";\n";
-    std::optional<size_t> loop = kernel.numberOf(&parameter, Parameter::Index);
-    if (!loop)
-      return s.assign(&parameter, first + " + (y * ACC_TILE_X + x) * sizeof(ulong)");
-    std::string cast = "(" + spellIndexType(kernel.loops[*loop], type) + ")";
-    s.assign(&parameter, cast + first + " + " + cast + "(" +
-                             e.along(&parameter, "y < y_count ? y * y_step : 0",
-                                     "x < x_count ? x * x_step : 0") +
-                             ")");
-  }
-
   Kernel &kernel;
   Function &function;
   const DataLayout &layout;
@@ -135,10 +124,16 @@ void printForms(Kernel &kernel, const Forms &forms, raw_ostream &out) {
   IterationPrinter(kernel, *forms.iteration, out).print();
   if (forms.team.function)
     out << "#endif\n\n";
+  if (forms.specialties.lane_axes && !kernel.failed) {
+    Lanes lanes(kernel, *forms.iteration);
+    out << "#ifdef ACC_LANES\n";
+    IterationPrinter(kernel, *forms.iteration, out, &lanes.variation()).print(lanes);
+    out << "#endif\n\n";
+  }
   if (!forms.specialties.tile_axes)
     return;
   Variation variation(kernel, *forms.iteration);
-  out << "#ifdef ACC_TILED\n";
+  out << "#if defined(ACC_TILED) && !defined(ACC_LANES)\n";
   IterationPrinter(kernel, *forms.iteration, out, &variation, forms.stagedLoops).print();
   out << "#endif\n\n";
 }

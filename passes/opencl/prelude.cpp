@@ -26,9 +26,17 @@ typedef struct { ulong origin, reciprocal, gap; } acc_pitch;
 #define ACC_SKIP_GAPS(p, base, pitch) \
   ((p) - mul_hi((ulong)((p) - (base)) + pitch.origin, pitch.reciprocal) * pitch.gap)
 
-#ifdef ACC_TILE_X
+#if defined(ACC_TILE_X) && ACC_SCHEDULE != ACC_SCHEDULE_BLOCK
 #define ACC_TILED
+#define ACC_TILE_ALIGNMENT sizeof(ulong)
+#elif ACC_TILE_X > 1 && __clang_major__ >= 14 && (defined(__x86_64__) || defined(__aarch64__))
+#define ACC_TILED
+#define ACC_LANES
+#define ACC_TILE_ALIGNMENT 1
 #else
+#undef ACC_TILE_X
+#undef ACC_TILE_Y
+#undef ACC_TILE_SPACING
 #define ACC_TILE_X 1
 #define ACC_TILE_Y 1
 #define ACC_TILE_SPACING 1
@@ -50,9 +58,42 @@ constexpr char strips[] = R"(#define ACC_STRIP_PITCH(side) (ACC_STRIP * (side > 
 
 )";
 
+// A CPU has one address space, so a lane that is switched off can use `spare`. It may also read on
+// to the end of a page that another lane reads. Single elements are volatile, or the driver would
+// gather them with an instruction that is slower on most processors.
+constexpr char vectors[] = R"(#ifdef ACC_LANES
+#define ACC_VECTOR(type) \
+  typedef type type##_v __attribute__((ext_vector_type(ACC_TILE_X))); \
+  typedef type##_v __attribute__((may_alias, aligned(1))) type##_row; \
+  typedef volatile type __attribute__((may_alias, aligned(1))) type##_one;
+ACC_VECTOR(char) ACC_VECTOR(short) ACC_VECTOR(int) ACC_VECTOR(long) ACC_VECTOR(float)
+ACC_VECTOR(uchar) ACC_VECTOR(ushort) ACC_VECTOR(uint) ACC_VECTOR(ulong) ACC_VECTOR(double)
+#define ACC_LANE(type) ({ type##_v lane; ACC_X lane[x] = x; lane; })
+#define ACC_ANY(mask) (__builtin_reduce_or(mask) < 0)
+#define ACC_ALL(mask) (__builtin_reduce_and(mask) < 0)
+#define ACC_IS_ROW(offsets, type) \
+  ACC_ALL(__builtin_convertvector(offsets == offsets[0] + ACC_LANE(ulong) * sizeof(type), int_v) | ~mask)
+#define ACC_FIRST_LANE(place) ({ const int x = 0; place; })
+#define ACC_ONE(type, place, space) \
+  *(space type##_one *)(mask[x] < 0 ? (space char *)(place) : (space char *)(size_t)&spare)
+#define ACC_LOAD(to, type, is_row, place, space, is_flat) \
+  if (__builtin_expect((is_row) && (ACC_ALL(mask) || \
+      (is_flat && (size_t)ACC_FIRST_LANE(place) % 4096 <= 4096 - sizeof(type##_v))), 1)) \
+    to = *(space type##_row *)ACC_FIRST_LANE(place); \
+  else \
+    ACC_X to[x] = ACC_ONE(type, place, space);
+#define ACC_STORE(from, type, is_row, place) \
+  if ((is_row) && ACC_ALL(mask)) \
+    *(global type##_row *)ACC_FIRST_LANE(place) = from; \
+  else \
+    ACC_X ACC_ONE(type, place, global) = from[x];
+#endif
+
+)";
+
 // Only a CPU gains, and only its driver is sure to know the pragma.
-constexpr char loosely[] = R"cl(#if ACC_SCHEDULE == {0} && __clang_major__ >= 11
-#define ACC_LOOSELY(statement) {{ _Pragma("clang fp reassociate(on) contract(fast)") statement; }
+constexpr char loosely[] = R"cl(#if ACC_SCHEDULE == ACC_SCHEDULE_BLOCK && __clang_major__ >= 11
+#define ACC_LOOSELY(statement) { _Pragma("clang fp reassociate(on) contract(fast)") statement; }
 #define loose_fma(a, b, c) (a * b + c)
 #else
 #define ACC_LOOSELY(statement) statement
@@ -125,16 +166,24 @@ void printPrelude(const Kernel &kernel, const Forms &forms, raw_ostream &out) {
     return any_of(instructions(iteration),
                   [&](const Instruction &at) { return isCallTo(&at, name); });
   };
-  out << common;
+  out << "#define ACC_SCHEDULE_BLOCK " << int{ACC_SCHEDULE_BLOCK} << "\n" << common;
   for (size_t n = 0; n < kernel.arrays.size(); n++)
-    out << "#ifdef ACC_PITCHED_" << n << "\n#define ACC_AT_" << n
-        << "(p, base) ACC_SKIP_GAPS(p, base, pitch" << n << ")\n#else\n#define ACC_AT_" << n
-        << "(p, base) p\n#endif\n";
+    out << formatv(R"(#ifdef ACC_PITCHED_{0}
+#define ACC_FLAT_{0} 0
+#define ACC_AT_{0}(p, base) ACC_SKIP_GAPS(p, base, pitch{0})
+#else
+#define ACC_FLAT_{0} 1
+#define ACC_AT_{0}(p, base) p
+#endif
+)",
+                   n);
   out << "\n";
+  if (forms.specialties.lane_axes)
+    out << vectors;
   if (!forms.stagedLoops.empty())
     out << "#define ACC_STRIP " << int{ACC_STRIP} << "\n" << strips;
   if (any_of(instructions(iteration), [](const Instruction &at) { return isLoose(&at); }))
-    out << formatv(loosely, int{ACC_SCHEDULE_BLOCK});
+    out << loosely;
   if (calls(intrinsic::fail))
     out << failure;
   if (any_of(instructions(iteration), [](const Instruction &at) { return at.isAtomic(); }))

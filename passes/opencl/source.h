@@ -12,4 +12,9 @@ void printPrelude(const Kernel &kernel, const Forms &forms, llvm::raw_ostream &o
 void printForms(Kernel &kernel, const Forms &forms, llvm::raw_ostream &out);
 void printEntryPoint(const Kernel &kernel, const Forms &forms, llvm::raw_ostream &out);
 
+// What lies between the braces of a CPU's tile.
+class Statements;
+void printLanes(Kernel &kernel, llvm::Function &iteration, const Lanes &lanes,
+                Statements &statements, llvm::raw_ostream &out);
+
 } // namespace acccluster

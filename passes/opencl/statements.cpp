@@ -27,6 +27,25 @@ void Statements::declare(Instruction &instruction) {
   }
 }
 
+// Gives each iteration of a tile its index, or its own word to reduce into. Those past the counts
+// repeat the first. In lockstep, they then store what it stores.
+void Statements::spread(Argument &parameter) {
+  if (extents(&parameter).empty())
+    return;
+  Type *type = parameter.getType();
+  std::string first = spellParameter(kernel, parameter.getArgNo());
+  out << "  " << typeOf(&parameter, type) << e.holder(&parameter) << extents(&parameter)
+      << ";\n";
+  std::optional<size_t> loop = kernel.numberOf(&parameter, Parameter::Index);
+  if (!loop)
+    return assign(&parameter, first + " + (y * ACC_TILE_X + x) * sizeof(ulong)");
+  std::string cast = "(" + spellIndexType(kernel.loops[*loop], type) + ")";
+  assign(&parameter, cast + first + " + " + cast + "(" +
+                           e.along(&parameter, "y < y_count ? y * y_step : 0",
+                                   "x < x_count ? x * x_step : 0") +
+                           ")");
+}
+
 void Statements::assign(Value *target, const std::string &value, Member member) {
   out << "  " << forEach(target) << e.name(target, member) << " = " << value << ";\n";
 }
@@ -183,12 +202,18 @@ void Statements::record(CallInst &call) {
   out << "    }\n  }\n";
 }
 
+std::string Statements::passValue(PHINode &phi, BasicBlock *from) {
+  std::string text;
+  for (auto [member, type] : variablesFor(phi.getType()))
+    text += forEach(&phi) + nextOf(&phi, member) + " = " +
+            e.name(phi.getIncomingValueForBlock(from), member) + "; ";
+  return text;
+}
+
 std::string Statements::passValues(BasicBlock *from, BasicBlock *to) {
   std::string text;
   for (PHINode &phi : to->phis())
-    for (auto [member, type] : variablesFor(phi.getType()))
-      text += forEach(&phi) + nextOf(&phi, member) + " = " +
-              e.name(phi.getIncomingValueForBlock(from), member) + "; ";
+    text += passValue(phi, from);
   return text;
 }
 

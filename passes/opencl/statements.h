@@ -13,7 +13,9 @@ public:
       : e(kernel, variation), kernel(kernel), layout(kernel.function->getDataLayout()), out(out) {}
 
   void declare(llvm::Instruction &instruction);
+  void spread(llvm::Argument &parameter);
   void print(llvm::Instruction &instruction);
+  std::string passValue(llvm::PHINode &phi, llvm::BasicBlock *from);
   void assign(llvm::Value *target, const std::string &value, Member member = std::nullopt);
 
   // Enters the loop, and runs all but its last 1 to ACC_STRIP iterations from local memory.

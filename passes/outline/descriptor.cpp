@@ -49,7 +49,7 @@ public:
     fields.append({b.getInt64(specialties.sizes), word(specialties.tile_axes)});
     for (acc_tile tile : {specialties.gpu_tile, specialties.cpu_tile, specialties.strips})
       fields.append({word(tile.x), word(tile.y)});
-    fields.push_back(word(specialties.teams));
+    fields.append({word(specialties.teams), word(specialties.lane_axes), word(specialties.cost)});
     assert(fields.size() * sizeof(int64_t) == sizeof(acc_kernel));
     return constant(ConstantStruct::getAnon(fields));
   }

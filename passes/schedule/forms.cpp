@@ -42,16 +42,18 @@ Forms findForms(const Kernel &kernel, Function &iteration) {
   loosenReductions(iteration);
   Team team = makeTeam(kernel, iteration);
   StagedLoops staged = findStagedLoops(kernel, iteration);
-  Tiles tiles = chooseTiles(kernel, iteration, !staged.empty());
+  Variation variation(kernel, iteration);
+  Lanes lanes(kernel, iteration);
   acc_teams teams = !team.function                        ? ACC_NO_TEAMS
                     : team.isContiguous && staged.empty() ? ACC_TEAMS_BETTER
                                                           : ACC_TEAMS_POSSIBLE;
   // A CPU too does best along the rows.
-  if (teams == ACC_TEAMS_BETTER)
-    tiles.cpu = {1, 1};
+  acc_tile cpuTile =
+      teams == ACC_TEAMS_BETTER ? acc_tile{1, 1} : chooseCpuTile(kernel, iteration, lanes);
   return {&iteration,
-          {sizesOf(kernel, iteration), tiles.axes, tiles.gpu, tiles.cpu,
-           mostStrips(staged, Variation(kernel, iteration)), teams},
+          {sizesOf(kernel, iteration), variation.lockstepAxes(),
+           chooseGpuTile(kernel, iteration, variation, !staged.empty()), cpuTile,
+           mostStrips(staged, variation), teams, lanes.axes(), lanes.cost()},
           staged,
           team};
 }

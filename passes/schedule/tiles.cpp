@@ -1,6 +1,7 @@
 #include "schedule/tiles.h"
 
 #include "opencl/roots.h"
+#include "schedule/lanes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -73,16 +74,6 @@ acc_tile gpuTile(const Profile &profile, unsigned axes) {
   return within({4, 4}, axes & ACC_TILE_ALONG_Y ? ACC_TILE_ALONG_Y : axes, cells, profile);
 }
 
-// A CPU's driver vectorises a loop of plain iterations itself. If they have loops or reduce, it
-// needs the lanes spelled out.
-acc_tile cpuTile(const Kernel &kernel, const Profile &profile, unsigned axes) {
-  if (!profile.hasLoops && kernel.reductions.empty())
-    return {1, 1};
-  if (!profile.hasLoops || (axes & sharingAxes(profile)) != bothAxes)
-    return within({8, 1}, axes, 8, profile);
-  return within({16, 8}, axes, 128 / registersOf(profile), profile);
-}
-
 } // namespace
 
 void followUses(const Value *start, function_ref<bool(const Value *)> visit) {
@@ -101,21 +92,24 @@ bool canRunTogether(const Kernel &kernel, const Function &iteration) {
          });
 }
 
+void Variation::spread(const Value *value, unsigned along) {
+  followUses(value, [&](const Value *user) {
+    unsigned &own = axes[user];
+    return (std::exchange(own, own | along) & along) != along;
+  });
+}
+
 Variation::Variation(const Kernel &kernel, const Function &iteration) {
-  auto spread = [&](unsigned parameter, unsigned along) {
-    followUses(iteration.getArg(parameter), [&](const Value *value) {
-      return (std::exchange(axes[value], axes.lookup(value) | along) & along) != along;
-    });
-  };
   for (const KernelLoop &loop : kernel.loops)
     if (loop.axis < 2 && !(loop.flags & ACC_SERIAL)) {
-      lockstep |= 1U << loop.axis;
-      spread(loop.parameter, 1U << loop.axis);
+      shared |= 1U << loop.axis;
+      spread(iteration.getArg(loop.parameter), 1U << loop.axis);
     }
   for (const KernelReduction &reduction : kernel.reductions)
-    spread(reduction.parameter, bothAxes);
+    spread(iteration.getArg(reduction.parameter), bothAxes);
   if (!canRunTogether(kernel, iteration))
-    lockstep = 0;
+    shared = 0;
+  lockstep = shared;
   for (const Instruction &instruction : instructions(iteration))
     if (instruction.isTerminator())
       lockstep &= ~of(&instruction);
@@ -123,14 +117,24 @@ Variation::Variation(const Kernel &kernel, const Function &iteration) {
       lockstep &= of(store->getPointerOperand());
 }
 
-Tiles chooseTiles(const Kernel &kernel, Function &iteration, bool isStaged) {
-  Variation variation(kernel, iteration);
+acc_tile chooseGpuTile(const Kernel &kernel, Function &iteration, const Variation &variation,
+                       bool isStaged) {
   Profile profile = profileOf(kernel, iteration, variation);
   unsigned axes = variation.lockstepAxes();
-  return {axes,
-          isStaged ? within({8, 8}, axes, 64 / registersOf(profile), profile)
-                   : gpuTile(profile, axes),
-          cpuTile(kernel, profile, axes)};
+  return isStaged ? within({8, 8}, axes, 64 / registersOf(profile), profile)
+                  : gpuTile(profile, axes);
+}
+
+// A second vector hides the latency of what a loop carries, unless lanes would wait for each other.
+acc_tile chooseCpuTile(const Kernel &kernel, Function &iteration, const Lanes &lanes) {
+  if (!lanes.pay())
+    return {1, 1};
+  Profile profile = profileOf(kernel, iteration, lanes.variation());
+  bool carriesLittle = profile.hasLoops && !lanes.diverge() && registersOf(profile) <= 4;
+  acc_tile tile = {!lanes.isWide() || carriesLittle ? 16 : 8, 1};
+  if (profile.hasLoops && (lanes.axes() & sharingAxes(profile)) == bothAxes)
+    tile.y = bit_floor(std::max<uint64_t>(1, 8 / registersOf(profile)));
+  return tile;
 }
 
 } // namespace acccluster

@@ -16,10 +16,15 @@ public:
 
   // The axes along which iterations take the same branches and write to different places.
   unsigned lockstepAxes() const { return lockstep; }
+  // Those along which they could run together at all.
+  unsigned sharedAxes() const { return shared; }
+
+  // Has the value, and all that is computed from it, differ along these axes too.
+  void spread(const llvm::Value *value, unsigned along);
 
 private:
   llvm::DenseMap<const llvm::Value *, unsigned> axes;
-  unsigned lockstep = 0;
+  unsigned shared = 0, lockstep = 0;
 };
 
 // Calls `visit` on the value and on all that is computed from it, while that returns true.
@@ -28,11 +33,9 @@ void followUses(const llvm::Value *start, llvm::function_ref<bool(const llvm::Va
 // False if an iteration has memory of its own, or does something that must happen just once.
 bool canRunTogether(const Kernel &kernel, const llvm::Function &iteration);
 
-struct Tiles {
-  unsigned axes;
-  acc_tile gpu, cpu;
-};
-
-Tiles chooseTiles(const Kernel &kernel, llvm::Function &iteration, bool isStaged);
+class Lanes;
+acc_tile chooseGpuTile(const Kernel &kernel, llvm::Function &iteration, const Variation &variation,
+                       bool isStaged);
+acc_tile chooseCpuTile(const Kernel &kernel, llvm::Function &iteration, const Lanes &lanes);
 
 } // namespace acccluster

@@ -9,6 +9,7 @@
 %stats     asserts on a statistics file: see helpers/stats.py
 %exits     asserts a command's exit status: see helpers/exits.py
 %paste_hints  adds the hints that remarks suggest to a program: see helpers/paste_hints.py
+%random_kernels  prints a program of random kernels: see helpers/random_kernels.py
 %fixed     applies acc-advise --fix to a program and checks the result: see helpers/fixed.py
 
 LLVM's tools and acc-cc are on the PATH.
@@ -68,6 +69,6 @@ config.substitutions += [
     ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(root))),
 ]
-for name in ("same", "stats", "exits", "paste_hints", "fixed"):
+for name in ("same", "stats", "exits", "paste_hints", "random_kernels", "fixed"):
     helper = shlex.join([sys.executable, str(here / "helpers" / f"{name}.py")])
     config.substitutions.append((f"%{name}", helper))

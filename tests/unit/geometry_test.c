@@ -1,8 +1,8 @@
 #include "device/geometry.h"
 #include "unit.h"
 
-static const struct processor gpu = {true, 132, 1024, 49152, false},
-                              cpu = {false, 4, 4096, 49152, false};
+static const struct processor gpu = {true, 132, 1024, 49152, false, 64},
+                              cpu = {false, 4, 4096, 49152, false, 64};
 static const struct tactic single = {{1, 1}, .width = 128};
 
 static void assert_axes(const size_t got[AXES], size_t x, size_t y, size_t z) {
@@ -76,7 +76,7 @@ TEST(an_ordered_axis_has_one_work_item_and_scratch_bounds_them_all) {
       work.counts[axis] = pick(&seed, 0, 2) ? pick(&seed, 1, 3000) : 1;
       work.ordered[axis] = !pick(&seed, 0, 2);
     }
-    struct processor processor = {round % 2, 132, 1024, 49152, false};
+    struct processor processor = {round % 2, 132, 1024, 49152, false, 64};
     struct geometry got = geometry_choose(&work, &single, &processor);
     int64_t items = (int64_t)(got.global[0] * got.global[1] * got.global[2]);
     assert_int_equal(items, got.group_count * got.group_size);

@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-static const struct processor gpu = {true, 132, 1024, 49152, false};
-static const struct acc_specialties product = {0, 3, {4, 4}, {16, 8}, {1, 1}, ACC_NO_TEAMS};
-static const struct acc_specialties stencil = {0, 3, {1, 2}, {1, 1}, {0, 0}, ACC_NO_TEAMS};
-static const struct acc_specialties row_sums = {0, 1, {4, 1}, {1, 1}, {0, 0}, ACC_TEAMS_BETTER};
+static const struct processor gpu = {true, 132, 1024, 49152, false, 4};
+static const struct acc_specialties product = {0, 3, {4, 4}, {16, 8}, {1, 1}, ACC_NO_TEAMS, 3, 9};
+static const struct acc_specialties stencil = {0, 3, {1, 2}, {1, 1}, {0, 0}, ACC_NO_TEAMS, 3, 9};
+static const struct acc_specialties row_sums = {0, 1, {4, 1}, {1, 1}, {0, 0}, ACC_TEAMS_BETTER, 1, 9};
 
 static struct tactic choose(const struct acc_specialties *kernel, int64_t columns, int64_t rows,
                             int64_t depth) {
@@ -37,6 +37,20 @@ TEST(an_ordered_loop_has_no_team_no_staging_and_no_tile) {
   struct workload work = {.counts = {999, 999, 1}, .ordered = {false, true, false}};
   struct tactic got = tactic_adapt((struct tactic){{4, 4}, 64, true, 32}, &work, &gpu);
   assert_memory_equal(&got, (&(struct tactic){{4, 1}, 0, false, 32}), sizeof got);
+}
+
+TEST(a_cpu_never_tries_more_lanes_than_a_vector_has_nor_rows_without_lanes) {
+  const struct processor cpu = {false, 8, 1, 0, false, 32};
+  struct tactic tactic =
+      tactic_choose(&product, &(struct workload){.counts = {4096, 4096, 1}}, &cpu);
+  assert_memory_equal(&tactic.tile, (&(struct acc_tile){8, 4}), sizeof tactic.tile);
+  for (int step = 0; step < 1000; step++) {
+    struct tactic changed = tactic;
+    if (tactic_change(&changed, step * step / 7 % TACTIC_CHANGES, &product, &cpu))
+      tactic = changed;
+    assert_in_range(tactic.tile.x, 1, ACC_MAX_LANES);
+    assert_true(tactic.tile.x > 1 || tactic.tile.y == 1);
+  }
 }
 
 enum { BUILD_TIME = 400000000 };
@@ -88,6 +102,7 @@ int main(void) {
       cmocka_unit_test(a_tile_shrinks_to_keep_the_device_busy),
       cmocka_unit_test(long_rows_get_a_team_and_short_ones_do_not),
       cmocka_unit_test(an_ordered_loop_has_no_team_no_staging_and_no_tile),
+      cmocka_unit_test(a_cpu_never_tries_more_lanes_than_a_vector_has_nor_rows_without_lanes),
       cmocka_unit_test(a_long_run_finds_the_best_tactic_and_a_later_one_times_nothing),
       cmocka_unit_test(tuning_never_costs_over_a_twentieth),
   };
