@@ -50,6 +50,7 @@ void guard_unlock(void) {
 }
 
 void guard_visit(void (*action)(void), const atomic_bool *is_urgent) {
+  enum guard_state outside = guard_state;
   guard_state = GUARD_INSIDE_LOCKED;
   bool has_lock = false;
   while (!(has_lock = pthread_mutex_trylock(&lock) == 0) && !*is_urgent)
@@ -61,4 +62,5 @@ void guard_visit(void (*action)(void), const atomic_bool *is_urgent) {
     guard_is_shared = stays_shared;
     pthread_mutex_unlock(&lock);
   }
+  guard_state = outside;
 }

@@ -15,6 +15,7 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -34,7 +35,7 @@ static pid_t owner; /* the process that the destination is for */
 static bool is_new_child;
 
 static sem_t alarm_bell;
-static atomic_bool is_urgent, has_ended, is_saved;
+static atomic_bool is_urgent, has_ended, is_saved, main_has_left;
 static _Atomic(const char *) requested_ending;
 
 static double now(void) {
@@ -71,8 +72,21 @@ static void save_as_asked(void) {
   pause_seconds = fmax(usual_pause, SECONDS_FOR_A_SECOND_SAVED * (now() - start));
 }
 
+/* After pthread_exit in main, the process ends when its last thread does. The main thread is still
+ * listed, and a folder has two links of its own. */
+static bool is_last_thread(void) {
+  struct stat tasks;
+  return main_has_left && stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink <= 2 + 2;
+}
+
+static void note_main_leaving(void *unused) {
+  (void)unused;
+  main_has_left = true;
+}
+
 static void *keep_saving(void *unused) {
-  for (pause_seconds = first_pause; !has_ended; guard_visit(save_as_asked, &is_urgent)) {
+  for (pause_seconds = first_pause; !has_ended && !is_last_thread();
+       guard_visit(save_as_asked, &is_urgent)) {
     double seconds, fraction = modf(now() + pause_seconds, &seconds);
     sem_clockwait(&alarm_bell, CLOCK_MONOTONIC,
                   &(struct timespec){(time_t)seconds, (long)(fraction * 1e9)});
@@ -150,6 +164,7 @@ static void in_parent(void) {
 static void in_child(void) {
   guard_start();
   is_new_child = true;
+  main_has_left = false;
 }
 
 void lifetime_start(const struct runtime *runtime) {
@@ -164,6 +179,9 @@ void lifetime_start(const struct runtime *runtime) {
   start_saving(runtime->settings.database ? runtime->settings.database : "run.db",
                run.rank ? label : NULL);
   catch_signals();
+  pthread_key_t key;
+  if (pthread_key_create(&key, note_main_leaving) == 0)
+    pthread_setspecific(key, &run);
   pthread_atfork(before_fork, in_parent, in_child);
 }
 

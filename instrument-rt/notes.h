@@ -19,6 +19,13 @@ static inline void extremes_add(struct extremes *extremes, int64_t value, bool i
     extremes->most = value;
 }
 
+/* The values that a variable has had. */
+struct tally {
+  struct extremes extremes;
+  int64_t count;
+  double sum;
+};
+
 struct touch {
   struct touch *next;
   int32_t site;

@@ -13,6 +13,6 @@ void save_arrays(struct inserter *inserter);
 
 /* `values` may be null, and `array` 0. */
 void save_bindings(struct inserter *inserter, const struct site *point, int64_t array,
-                   const struct extremes *values);
+                   const struct tally *values);
 
 #endif

@@ -81,12 +81,13 @@ static void save_site(struct inserter *inserter, const struct site *site, int64_
 }
 
 void save_bindings(struct inserter *inserter, const struct site *point, int64_t array,
-                   const struct extremes *values) {
+                   const struct tally *values) {
   for (size_t i = 0; values && i < point->statement->variable_count; i++)
     if (point->statement->variables[i].is_integer)
       INSERT(inserter, "bindings", number(point->id), reference(array),
-             text(point->statement->variables[i].name), number(values[i].least),
-             number(values[i].most));
+             text(point->statement->variables[i].name), number(values[i].extremes.least),
+             number(values[i].extremes.most),
+             (struct field){FIELD_REAL, .real = values[i].sum / (double)values[i].count});
 }
 
 void save_program(struct inserter *inserter) {

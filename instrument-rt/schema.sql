@@ -114,7 +114,8 @@ CREATE TABLE bindings (
   array INTEGER REFERENCES arrays,
   name TEXT NOT NULL,
   least INTEGER NOT NULL,
-  most INTEGER NOT NULL
+  most INTEGER NOT NULL,
+  mean REAL NOT NULL
 );
 
 -- The arrays and pointers in scope at a 'before' or 'after' point, and the arrays that they led to.

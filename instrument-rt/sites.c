@@ -179,10 +179,12 @@ struct site *site_for_call(struct statement *statement, const struct acc_site *p
   return site ? site : add_point(NULL, place, kind);
 }
 
-void statement_bind(const struct statement *statement, struct extremes **values) {
-  bool is_first = !*values;
-  if (is_first)
+void statement_bind(const struct statement *statement, struct tally **values) {
+  if (!*values)
     *values = allocate(statement->variable_count, sizeof **values);
-  for (size_t i = 0; i < statement->variable_count; i++)
-    extremes_add(&(*values)[i], statement->latest[i], is_first);
+  for (size_t i = 0; i < statement->variable_count; i++) {
+    struct tally *tally = &(*values)[i];
+    extremes_add(&tally->extremes, statement->latest[i], !tally->count++);
+    tally->sum += (double)statement->latest[i];
+  }
 }

@@ -27,7 +27,7 @@ struct site {
   const char *routine;         /* of openacc.h, or null */
   int64_t executions;
   struct extremes ticks;
-  struct extremes *values;    /* one for each variable; see statement_bind */
+  struct tally *values;       /* one for each variable; see statement_bind */
   struct sighting *sightings; /* likewise; they belong to points.c */
   struct site *next;          /* of its statement's directive */
   struct usage *uses;
@@ -73,7 +73,7 @@ int32_t sites_count(void);
 struct site *site_at(int32_t id);
 
 /* Widens *values, which is made if it is null, to hold the statement's latest integers. */
-void statement_bind(const struct statement *statement, struct extremes **values);
+void statement_bind(const struct statement *statement, struct tally **values);
 
 /* A name from the facts has replacement characters where the file's is not UTF-8. */
 bool is_same_file(const char *known, const char *name);

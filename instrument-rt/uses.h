@@ -33,7 +33,7 @@ struct usage {
   int64_t element_bytes, dimension_count;
   struct subscript subscripts[ACC_MAX_DIMENSIONS];
   struct extremes base, ticks;
-  struct extremes *values; /* as in its point */
+  struct tally *values; /* as in its point */
   int64_t executions, creations, releases;
   int64_t copies[2], bytes[2]; /* by the side that they went to */
   struct byteset named, moved;

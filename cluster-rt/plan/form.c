@@ -8,15 +8,11 @@ static bool is_bounded(wide value) { return -FORM_LIMIT < value && value < FORM_
 static bool is_known(const struct form *form) { return form->state == FORM_KNOWN; }
 bool form_is_constant(const struct form *form) { return is_known(form) && !form->term_count; }
 
-static int64_t common_divisor(int64_t a, int64_t b) {
-  return b ? common_divisor(b, a % b) : magnitude(a);
-}
-
 /* The step between a known form's values; 0 for a constant. */
 static int64_t spacing(const struct form *form) {
   int64_t step = 0;
   for (int i = 0; i < form->term_count; i++)
-    step = common_divisor(step, form->terms[i].coefficient);
+    step = greatest_divisor(step, form->terms[i].coefficient);
   return step;
 }
 
@@ -106,7 +102,7 @@ struct form form_add(int64_t variable, const struct form *a, const struct form *
     return form_unknown();
   if (a->term_count + b->term_count > BOX_MAX_AXES)
     return stepped(variable, a->low + b->low, a->high + b->high,
-                   common_divisor(spacing(a), spacing(b)));
+                   greatest_divisor(spacing(a), spacing(b)));
   struct form sum = constant(a->constant + b->constant, a->exact && b->exact);
   for (const struct term *term = a->terms; term < a->terms + a->term_count; term++)
     add_term(&sum, term->variable, term->coefficient + form_coefficient(b, term->variable),
@@ -287,7 +283,7 @@ static struct form one_of(int64_t variable, const struct factored *parts, int64_
   const struct form *a = &parts->a, *b = &parts->b;
   int64_t step = 1;
   if (is_known(a) && is_known(b))
-    step = common_divisor(common_divisor(spacing(a), spacing(b)), a->constant - b->constant);
+    step = greatest_divisor(greatest_divisor(spacing(a), spacing(b)), a->constant - b->constant);
   return rejoin(variable, parts, stepped(variable, low, high, step));
 }
 

@@ -11,6 +11,9 @@ static inline wide wide_max(wide a, wide b) { return a > b ? a : b; }
 static inline int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline int64_t magnitude(int64_t a) { return a < 0 ? -a : a; }
+static inline int64_t greatest_divisor(int64_t a, int64_t b) {
+  return b ? greatest_divisor(b, a % b) : magnitude(a);
+}
 
 /* The divisor of these three is positive. */
 static inline int64_t divide_down(int64_t a, int64_t b) { return a / b - (a % b < 0); }

@@ -83,9 +83,12 @@ private:
     if (!pragma || pragma->isForHost())
       makePoints(number, at, pragma);
     llvm::SaveAndRestore inside(parent, std::optional(number));
+    // An update may be cheaper inside a branch than before it.
+    Statement &listed = facts.statements[number];
+    listed.isOpened = isa<IfStmt>(slot) && listed.contents.mayUseArrays && !listed.contents.quits;
     if (pragma)
       directive(slot, *pragma);
-    else if (facts.reach(facts.statements[number].contents))
+    else if (listed.isOpened || facts.reach(listed.contents))
       parts(slot);
     declare(slot);
   }
@@ -213,7 +216,7 @@ bool Facts::isNeeded(const Statement &statement) const {
   if (!statement.parent)
     return !statement.function || reach.from(statement.function);
   const Statement &parent = statements[*statement.parent];
-  return isNeeded(parent) && (parent.isDirective || reach(parent.contents));
+  return isNeeded(parent) && (parent.isDirective || parent.isOpened || reach(parent.contents));
 }
 
 Statements Facts::finish() {

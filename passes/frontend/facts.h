@@ -27,6 +27,7 @@ private:
     const clang::FunctionDecl *function;
     Contents contents;
     bool isDirective;
+    bool isOpened = false; // its parts are listed even if none comes to a directive
   };
 
   struct Point {

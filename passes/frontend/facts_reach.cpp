@@ -9,6 +9,7 @@ using namespace clang;
 namespace acccluster {
 
 static void noteCall(const FunctionDecl *callee, Contents &contents) {
+  contents.quits |= callee && callee->isNoReturn();
   if (!callee || (callee->getName().starts_with("acc_") && !callee->hasBody()))
     contents.callees.insert(nullptr);
   else if (!callee->getBuiltinID() && !callee->getASTContext().getSourceManager().isInSystemHeader(
@@ -30,6 +31,7 @@ Contents contentsOf(Stmt *statement) {
   visitSlots(statement, [&](Stmt *&slot) {
     if (auto *call = dyn_cast<CallExpr>(slot))
       noteCall(call->getDirectCallee(), contents);
+    contents.mayUseArrays |= isa<ArraySubscriptExpr, CallExpr>(slot);
     std::optional<Pragma> pragma = Pragma::of(slot);
     if (pragma && pragma->isForHost()) {
       contents.hasDirectives = true;

@@ -15,7 +15,9 @@ struct Contents {
   // Canonical, and not the library's. Null stands for any call that must be assumed to.
   llvm::SmallPtrSet<const clang::FunctionDecl *, 4> callees;
   bool frees = false;
-  Pointers followed; // to a structure's member
+  bool quits = false;        // it calls a function that does not return
+  bool mayUseArrays = false; // it has a subscript or a call
+  Pointers followed;         // to a structure's member
 };
 
 Pointers followedBy(const Pragma &pragma);

@@ -48,6 +48,17 @@ FrontendFacts takeFacts(Module &module) {
   return taken;
 }
 
+// Each hooked access adds two blocks, and the optimiser's time grows faster than their number.
+void spareIfHuge(Function &function) {
+  constexpr size_t mostBlocks = 1500;
+  if (function.size() <= mostBlocks || function.hasFnAttribute(Attribute::AlwaysInline))
+    return;
+  function.removeFnAttr(Attribute::OptimizeForSize);
+  function.removeFnAttr(Attribute::MinSize);
+  function.addFnAttr(Attribute::OptimizeNone);
+  function.addFnAttr(Attribute::NoInline);
+}
+
 void hookFunction(Host &host, Function &function) {
   SmallVector<Instruction *, 0> code(make_pointer_range(instructions(function)));
   IRBuilder<> b(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
@@ -55,6 +66,7 @@ void hookFunction(Host &host, Function &function) {
   hookStack(host, code);
   hookCalls(host, code);
   hookAccesses(host, code);
+  spareIfHuge(function);
   // What the source promised of it is no longer true, and its calls must not be merged.
   function.removeFnAttr(Attribute::Memory);
 }

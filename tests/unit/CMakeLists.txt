@@ -16,6 +16,8 @@ foreach(source ${sources})
 endforeach()
 
 target_link_libraries(byteset_test PRIVATE acccluster-shadow)
+target_link_libraries(cover_test PRIVATE advisor-algebra)
+target_link_libraries(formula_test PRIVATE advisor-algebra)
 target_link_libraries(shadow_test PRIVATE acccluster-shadow)
 target_link_libraries(runtime_test PRIVATE acccluster)
 foreach(schedule cpu gpu)

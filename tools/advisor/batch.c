@@ -82,6 +82,8 @@ static bool batch(struct family *family, size_t index, enum side to, bool carefu
   struct entry *entry =
       family_add(family, FORM_UPDATE, single.statement->parent, single.name, index);
   const char *objection = !entry || single.obstacle ? single.obstacle : entry->obstacle;
+  if (!objection && family->is_queued)
+    objection = "the array is used on a queue, so its pieces may be meant to overlap other work";
   if (!entry || (careful && objection)) {
     family->entries = before;
     return false;

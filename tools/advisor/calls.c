@@ -1,4 +1,5 @@
 /* Calls: a function of the program is followed, and any other may use all that it is given. */
+#include "section.h"
 #include "text.h"
 #include "walker.h"
 
@@ -10,8 +11,16 @@ enum { MAX_KNOWN_ARGUMENTS = 4 };
 static const struct {
   const char *names, *arguments;
 } LIBRARY[] = {
-    {"memcpy memmove", "wrn"}, {"memset", "w-n"}, {"memcmp", "rrn"}, {"fwrite", "rnn-"},
-    {"fread", "mnn-"},         {"write", "-rn"},  {"read", "-mn"},
+    {"memcpy memmove", "wrn"},
+    {"memset", "w-n"},
+    {"memcmp", "rrn"},
+    {"fwrite", "rnn-"},
+    {"acc_copyin acc_pcopyin acc_present_or_copyin acc_update_device", "rn"},
+    {"acc_create acc_pcreate acc_present_or_create acc_delete acc_delete_finalize", "mn"},
+    {"acc_copyout acc_copyout_finalize acc_update_self", "wn"},
+    {"fread", "mnn-"},
+    {"write", "-rn"},
+    {"read", "-mn"},
 };
 
 struct function *function_find(struct walker *walker, const char *name) {
@@ -111,6 +120,26 @@ static const char *library_roles(const struct token *name) {
   return "";
 }
 
+/* A download reads the device's copy and writes the host's. Fresh device memory lacks every value,
+ * as if the host had just written them all. */
+static void add_routine(struct walker *walker, const struct token *name, struct access access) {
+  access.is_routine = true;
+  if (access.is_certain)
+    add_access(walker, name,
+               (struct access){.base = access.base,
+                               .section = access.section,
+                               .reads = true,
+                               .is_routine = true,
+                               .is_on_device = true});
+  /* With another reference left, acc_copyout copies nothing. */
+  access.is_certain &= token_is(name, "acc_update_self acc_copyout_finalize") ||
+                       frame_is_straight(walker->frame, NULL);
+  add_access(walker, name, access);
+  if (!token_is(name, "acc_update_self acc_update_device"))
+    add_access(walker, name,
+               (struct access){.base = access.base, .writes = true, .is_routine = true});
+}
+
 static void lend(struct walker *walker, const struct token *name, struct phrase argument, char role,
                  const struct formula *count, symbols *result) {
   const struct formula *offset;
@@ -123,13 +152,18 @@ static void lend(struct walker *walker, const struct token *name, struct phrase 
                             .reads = !role || role == 'r',
                             .writes = !only_reads,
                             .is_certain = role == 'w'};
+    if (token_is(name, "qsort bsearch"))
+      access.comparison = token_inside(name + 1).end[-1].text;
     if (*pointer == base && role)
       access.section = section_at(offset, count);
     if (token_is(name, "free realloc"))
       PUSH(walker->model->renewals, (struct renewal){position_next(walker), *pointer});
-    if (!strncmp(name->text, "acc_", 4))
+    bool is_routine = !strncmp(name->text, "acc_", 4);
+    if (is_routine && !*library_roles(name))
       symbol_class(*pointer)->doubt = text_format("it is passed to %s", name->text);
-    if (!token_is(name, "free assert") && role != '-' && role != 'n')
+    if (is_routine && role && role != 'n')
+      add_routine(walker, name, access);
+    else if (!token_is(name, "free assert") && role != '-' && role != 'n')
       add_access(walker, argument.begin, access);
     if ((*pointer)->kind == SYMBOL_POINTER && !token_is(name, "malloc calloc aligned_alloc"))
       PUSH(*result, *pointer);
@@ -149,6 +183,7 @@ void scan_call(struct walker *walker, const struct token *name, symbols *pointer
   size_t first = pointers->count;
   for (; phrase_next(&arguments, &argument); roles += !!*roles)
     lend(walker, name, argument, *roles, count, pointers);
+  variables_forget_structures(walker, name);
   if (function && function->active) {
     function->active->is_recursive = true;
     for (size_t i = first; i < pointers->count; i++)

@@ -95,7 +95,10 @@ static void take_member(struct walker *walker, struct operand *operand, const st
     symbol_unite(any, member);
     member = any;
   }
-  *operand = (struct operand){.token = dot + 1, .base = member, .offset = formula_constant(0)};
+  *operand = (struct operand){.token = dot + 1,
+                              .base = member,
+                              .offset = formula_constant(0),
+                              .rank = member_rank(walker, member->name)};
 }
 
 static void renew(struct walker *walker, struct symbol *pointer, struct role role) {
@@ -129,8 +132,8 @@ static void use_operand(struct walker *walker, const struct operand *operand, st
     use_variable(walker, operand, role, pointers);
     return;
   }
-  /* A member's rank is not known, so its element may be a row. */
-  if (role.is_address || operand->count < operand->rank || !operand->slot)
+  /* Where a member's rank is not known, its element may be a row. */
+  if (role.is_address || operand->count < operand->rank || (!operand->slot && !operand->rank))
     PUSH(*pointers, operand->base);
   if (!role.is_address && (role.writes || operand->count >= operand->rank))
     access_element(walker, operand, role, operand->count >= operand->rank);
@@ -189,6 +192,16 @@ static void scan_group(struct walker *walker, struct phrase phrase, int stars, s
     PUSH(*pointers, *pointer);
 }
 
+/* Its type's name is no variable, and must not tie together all that is cast to it. */
+static bool is_pointer_cast(const struct token *bracket) {
+  if (!token_is(bracket, "("))
+    return false;
+  struct phrase inside = token_inside(bracket);
+  const struct token *group = phrase_find(inside, "(");
+  return token_is(inside.end - 1, "* restrict const") ||
+         (group < inside.end && token_is(group + 1, "*") && token_is(group + 2, ")"));
+}
+
 /* Scans one operand with the operators before it, and returns what follows. */
 static const struct token *scan_operand(struct walker *walker, struct phrase phrase,
                                         struct role role, symbols *pointers) {
@@ -207,8 +220,10 @@ static const struct token *scan_operand(struct walker *walker, struct phrase phr
   if (first == phrase.end)
     return first;
   const struct token *end = operand_end(first, phrase.end);
-  if (is_measured)
+  if (is_measured || token_is(first, "NULL"))
     return end;
+  if (!stars && is_pointer_cast(first))
+    return token_skip(first);
   bool is_stepped = token_is(end, "++ --") && end < phrase.end;
   if (first->is_name && token_is(first + 1, "(")) {
     size_t count = pointers->count;
@@ -249,6 +264,7 @@ static void scan_assignment(struct walker *walker, struct phrase phrase, const s
   role.value = is_plain ? variable_value(walker, right) : NULL;
   scan(walker, right, &sources);
   scan_operands(walker, (struct phrase){phrase.begin, sign}, role, pointers);
+  variables_forget_structures(walker, phrase.begin);
   EACH (source, sources)
     PUSH(*pointers, *source);
 }

@@ -11,6 +11,28 @@ bool family_has(const struct family *family, struct symbol *pointer) {
   return false;
 }
 
+bool family_has_routine_in(const struct family *family, const struct moment *moment) {
+  EACH (access, family->model->accesses)
+    if (access->is_routine && family_has(family, access->base) &&
+        (!moment || moment_holds(moment, access->moment)))
+      return true;
+  return false;
+}
+
+static bool uses_queue(const struct statement *directive) {
+  return statement_clause(directive, "async") || statement_clause(directive, "wait");
+}
+
+bool entry_may_be_partial(const struct family *family, const struct entry *entry) {
+  return entry->form == FORM_UPDATE ||
+         (entry->is_reliable && !family->has_rows &&
+          (entry->form == FORM_REGION || !uses_queue(entry->statement)));
+}
+
+bool entry_is_whole(const struct entry *entry, enum side to) {
+  return entry->parts[to].count == 1 && subarray_equal(entry->parts[to].items, &entry->whole);
+}
+
 plan plan_copy(const struct family *family) {
   size_t count = family->entries.count;
   return (plan){duplicate(family->entries.items, count * sizeof(struct entry)), count, count};
@@ -85,27 +107,17 @@ struct entry *family_add(struct family *family, enum form form, const struct sta
   return &LAST(family->entries);
 }
 
-static struct subarray whole_variable(const char *const *shape, size_t rank) {
-  struct subarray whole = {.rank = rank <= MAX_RANK ? (int)rank : 0};
-  for (int i = 0; i < whole.rank; i++) {
-    if (!shape[i])
-      return (struct subarray){0};
-    whole.lower[i] = "0", whole.length[i] = shape[i];
-  }
-  return whole;
-}
-
 static struct subarray item_subarray(const struct item *item) {
   if (!item->dimensions.count)
     return whole_variable(item->shape.items, item->shape.count);
-  if (item->dimensions.count != item->shape.count || item->shape.count > MAX_RANK)
+  if (item->dimensions.count < item->shape.count || item->dimensions.count > MAX_RANK)
     return (struct subarray){0};
-  struct subarray whole = {.rank = (int)item->shape.count};
+  struct subarray whole = {.rank = (int)item->dimensions.count};
   for (int i = 0; i < whole.rank; i++) {
     const struct dimension *dimension = &item->dimensions.items[i];
     whole.lower[i] = *dimension->lower ? dimension->lower : "0";
     whole.length[i] = dimension->is_index ? "1" : dimension->length;
-    if (!*whole.length[i] && !item->shape.items[i])
+    if (!*whole.length[i] && ((size_t)i >= item->shape.count || !item->shape.items[i]))
       return (struct subarray){0};
     if (!*whole.length[i])
       whole.length[i] = text_format("(%s) - (%s)", item->shape.items[i], whole.lower[i]);
@@ -171,6 +183,16 @@ static void add_implicit(const struct model *model, plan *entries, const struct 
   PUSH(*entries, entry);
 }
 
+static void mark_lengths(const struct entry *entry) {
+  EACH (instance, entry->instances)
+    for (int i = 0; i < entry->whole.rank; i++) {
+      const struct formula *length =
+          formula_parse(entry->whole.length[i], &instance->moment->scope);
+      if (length && length->count == 1)
+        formula_mark_sizes(length);
+    }
+}
+
 static plan all_entries(const struct model *model) {
   plan entries = {0};
   EACH (statement, model->program->statements)
@@ -181,6 +203,7 @@ static plan all_entries(const struct model *model) {
         struct entry entry = item_entry(*item);
         if (!find_instances(model, &entry))
           entry.obstacle = text_format("where '%s' points could not be followed", entry.name);
+        mark_lengths(&entry);
         if (entry.instances.count && (*item)->shape.count)
           PUSH(entries, entry);
       }
@@ -276,8 +299,7 @@ static void judge_entry(struct family *family, struct entry *entry) {
   entry->is_reliable = !has_condition && (entry->form == FORM_UPDATE ||
                                           (maps && executions && effects >= executions));
   const char *place = words_for_place(statement_place(directive));
-  if (statement_clause(directive, "async") || statement_clause(directive, "wait"))
-    family->doubt = text_format("the directive at %s uses a queue", place);
+  family->is_queued |= uses_queue(directive);
   if (text_is(directive->directive, "declare"))
     family->doubt = text_format("it is in the 'declare' at %s", place);
   if (maps && !directive->is_compute && (has_condition || !executions))
@@ -295,13 +317,46 @@ static bool is_modelled(const struct family *family, const struct site *site) {
   return false;
 }
 
+/* One at file scope has no point of its own. */
+static bool is_global_declare(const struct program *program, const struct use *use) {
+  EACH (statement, program->statements)
+    if (text_is((*statement)->directive, "declare") && !(*statement)->function &&
+        (*statement)->source == use->place.source &&
+        statement_place(*statement).line == use->place.line)
+      return text_among(use->kind, "create copyin");
+  return false;
+}
+
+static bool is_modelled_routine(const struct family *family, const struct use *use) {
+  EACH (access, family->model->accesses)
+    if (access->is_routine && family_has(family, access->base) && access->moment && !use->item &&
+        access->place.source == use->place.source && access->place.line == use->place.line)
+      return true;
+  return false;
+}
+
+/* qsort counts as using the whole array, and so covers its comparisons. */
+static bool is_comparison(const struct family *family, const struct site *site) {
+  EACH (access, family->model->accesses)
+    if (family_has(family, access->base) && access->comparison &&
+        text_is(access->comparison, site->function))
+      return true;
+  return false;
+}
+
 static void judge_array(struct family *family, const struct array *array) {
   family->doubt = array->doubt ? array->doubt : family->doubt;
   EACH (touch, array->touches)
-    if (text_among(touch->site->kind, "read write update") && !is_modelled(family, touch->site))
+    if (text_among(touch->site->kind, "read write update") && !is_modelled(family, touch->site) &&
+        !is_comparison(family, touch->site))
       family->doubt = text_format("the access at %s could not be followed in the source",
                                   words_for_place(touch->site->place));
   EACH (use, array->uses) {
+    family->has_rows |= use->level > 0;
+    bool is_declared = is_global_declare(family->model->program, use);
+    family->is_declared |= is_declared;
+    if (is_declared || is_modelled_routine(family, use))
+      continue;
     bool is_known = text_is(use->kind, "present") || !use->item;
     EACH (entry, family->entries)
       is_known |= entry_has_use(entry, use);
@@ -311,11 +366,40 @@ static void judge_array(struct family *family, const struct array *array) {
   }
 }
 
+/* Whether a row's pointer may be set once the entry has named the rows. */
+static bool rows_may_move(const struct family *family, const struct entry *entry) {
+  EACH (access, family->model->accesses)
+    EACH (instance, entry->instances)
+      if (access->writes && family_has(family, access->base) &&
+          access->section.rank != entry->whole.rank &&
+          may_precede(instance->moment->before, access->position))
+        return true;
+  return false;
+}
+
+/* Subscripts say nothing of rows that are exchanged. */
+static void judge_rows(struct family *family) {
+  bool may_move = false;
+  EACH (entry, family->entries)
+    may_move |= family->has_rows && rows_may_move(family, entry);
+  EACH (entry, family->entries)
+    for (enum side to = HOST; may_move && to < SIDES; to++) {
+      entry->whole = (struct subarray){0};
+      if (entry->parts[to].count)
+        entry->parts[to] = subarrays_of(entry->whole);
+    }
+}
+
 static void judge(struct family *family) {
   EACH (entry, family->entries)
     judge_entry(family, entry);
   EACH (array, family->arrays)
     judge_array(family, *array);
+  judge_rows(family);
+  EACH (access, family->model->accesses)
+    if (family_has(family, access->base))
+      for (const struct moment *moment = access->moment; moment; moment = moment->parent)
+        family->is_queued |= uses_queue(moment->statement);
   EACH (class, family->classes)
     family->doubt = (*class)->doubt ? (*class)->doubt : family->doubt;
   EACH (entry, family->entries)

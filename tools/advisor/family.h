@@ -4,8 +4,8 @@
 #ifndef ACCCLUSTER_ADVISOR_FAMILY_H
 #define ACCCLUSTER_ADVISOR_FAMILY_H
 
+#include "cover.h"
 #include "finding.h"
-#include "section.h"
 
 /* As text for the scope of a directive. With a rank of 0, which elements it has is not known. */
 struct subarray {
@@ -61,6 +61,9 @@ struct family {
   symbols classes;
   plan entries;
   LIST(const struct array *) arrays;
+  bool has_rows;     /* that pointers lead to, as in `double **` */
+  bool is_queued;    /* some directive that moves or uses its arrays has `async` or `wait` */
+  bool is_declared;  /* a `declare` at file scope makes them present */
   const char *doubt; /* why none of its changes can be trusted, or null */
 };
 
@@ -69,6 +72,8 @@ typedef LIST(struct family) families;
 families families_find(const struct model *model);
 
 bool family_has(const struct family *family, struct symbol *pointer);
+/* Whether a routine of openacc.h moves or maps one of its arrays there; anywhere for null. */
+bool family_has_routine_in(const struct family *family, const struct moment *moment);
 plan plan_copy(const struct family *family);
 
 /* Adds a new entry for `name` at the statement, with no transfers. Returns null if the name does
@@ -76,6 +81,10 @@ plan plan_copy(const struct family *family);
 struct entry *family_add(struct family *family, enum form form, const struct statement *statement,
                          const char *name, size_t pattern);
 
+/* Whether it may carry a part of what it names. That takes a new directive for `enter data` and
+ * `exit data`, which would not be on their queue. */
+bool entry_may_be_partial(const struct family *family, const struct entry *entry);
+bool entry_is_whole(const struct entry *entry, enum side to);
 bool entry_has_use(const struct entry *entry, const struct use *use);
 struct position entry_position(const struct entry *entry, const struct instance *instance,
                                enum side to);
@@ -87,6 +96,13 @@ const struct entry *enclosing_region(const struct family *family, const struct e
 struct section subarray_section(const struct subarray *subarray, const struct instance *instance);
 /* Its rank is 0 if the scope cannot name the section. */
 struct subarray section_subarray(struct section section, const struct instance *instance);
+/* `given` if it means the section at the moment too, and otherwise other words for that. */
+struct subarray subarray_restate(const struct subarray *given, struct section section,
+                                 const struct moment *moment);
+/* A variable that holds the pointer there, by choice the one that it came from; or null. */
+const char *scope_name(const struct moment *moment, const struct symbol *pointer);
+/* With a rank of 0 unless each extent is known. */
+struct subarray whole_variable(const char *const *shape, size_t rank);
 bool subarray_equal(const struct subarray *a, const struct subarray *b);
 subarrays subarrays_of(struct subarray subarray);
 const char *subarray_text(const struct entry *entry, const struct subarray *subarray);

@@ -29,7 +29,7 @@ struct sum {
   struct term terms[MAX_TERMS];
 };
 
-static int64_t compare(const struct term *a, const struct term *b) {
+int64_t term_compare(const struct term *a, const struct term *b) {
   if (a->degree != b->degree)
     return b->degree - a->degree;
   for (int i = 0; i < a->degree; i++)
@@ -40,10 +40,10 @@ static int64_t compare(const struct term *a, const struct term *b) {
 
 static void sum_add(struct sum *sum, struct term term) {
   int at = 0;
-  while (at < sum->count && compare(&sum->terms[at], &term) < 0)
+  while (at < sum->count && term_compare(&sum->terms[at], &term) < 0)
     at++;
   struct term *place = &sum->terms[at];
-  if (at < sum->count && !compare(place, &term)) {
+  if (at < sum->count && !term_compare(place, &term)) {
     sum->failed |=
         __builtin_add_overflow(place->coefficient, term.coefficient, &place->coefficient);
     if (!place->coefficient)
@@ -154,7 +154,8 @@ bool formula_equal(const struct formula *a, const struct formula *b) {
   if (!a || !b || a->count != b->count)
     return false;
   for (int i = 0; i < a->count; i++)
-    if (a->terms[i].coefficient != b->terms[i].coefficient || compare(&a->terms[i], &b->terms[i]))
+    if (a->terms[i].coefficient != b->terms[i].coefficient ||
+        term_compare(&a->terms[i], &b->terms[i]))
       return false;
   return true;
 }
@@ -215,26 +216,70 @@ int formula_sign(const struct formula *formula) {
   return first->coefficient < 0 ? -1 : 1;
 }
 
-bool formula_evaluate(const struct formula *formula,
-                      int64_t (*value_of)(const struct symbol *, const void *), const void *context,
-                      int64_t *value) {
-  *value = 0;
-  for (int i = 0; formula && i < formula->count; i++) {
-    int64_t product = formula->terms[i].coefficient;
-    for (int j = 0; j < formula->terms[i].degree; j++) {
-      const struct symbol *symbol = formula->terms[i].factors[j];
-      int64_t factor, divisor;
-      if (!symbol->operation)
-        factor = value_of(symbol, context);
-      else if (!formula_evaluate(symbol->left, value_of, context, &factor) ||
-               !formula_evaluate(symbol->right, value_of, context, &divisor) ||
-               !divide(factor, symbol->operation, divisor, &factor))
-        return false;
-      if (__builtin_mul_overflow(product, factor, &product))
-        return false;
-    }
-    if (__builtin_add_overflow(*value, product, value))
-      return false;
+void formula_mark_sizes(const struct formula *formula) {
+  for (int i = 0; formula_sign(formula) && i < formula->count; i++)
+    for (int j = 0;
+         formula->terms[i].degree == formula->terms[0].degree && j < formula->terms[i].degree; j++)
+      formula->terms[i].factors[j]->is_size = true;
+}
+
+/* Returns false if `b` is no factor of `a`. A constant is divided with the remainder dropped. */
+static bool divide_term(struct term *a, const struct term *b) {
+  int kept = 0, matched = 0;
+  for (int i = 0; i < a->degree; i++)
+    if (matched < b->degree && a->factors[i] == b->factors[matched])
+      matched++;
+    else
+      a->factors[kept++] = a->factors[i];
+  if (matched < b->degree || a->coefficient == INT64_MIN ||
+      (a->degree && a->coefficient % b->coefficient))
+    return false;
+  a->degree = kept;
+  a->coefficient /= b->coefficient;
+  return a->coefficient;
+}
+
+const struct formula *formula_whole_part(const struct formula *a, const struct formula *b) {
+  struct sum sum = {.failed = !a || !b || !b->count};
+  for (int i = 0; !sum.failed && a && i < a->count; i++) {
+    struct term term = a->terms[i];
+    if (!divide_term(&term, b->terms))
+      continue;
+    sum_add(&sum, term);
+    a = formula_subtract(a, formula_multiply(formula_of(term), b));
+    i = -1;
   }
-  return formula;
+  return a ? sum_result(&sum) : NULL;
+}
+
+const struct formula *formula_map(const struct formula *formula,
+                                  const struct formula *(*value_of)(struct symbol *, void *),
+                                  void *context) {
+  struct sum sum = {.failed = !formula};
+  for (int i = 0; formula && i < formula->count; i++) {
+    const struct formula *product = formula_constant(formula->terms[i].coefficient);
+    for (int j = 0; j < formula->terms[i].degree; j++) {
+      struct symbol *symbol = formula->terms[i].factors[j];
+      product = formula_multiply(
+          product,
+          !symbol->operation
+              ? value_of(symbol, context)
+              : formula_divide(formula_map(symbol->left, value_of, context), symbol->operation,
+                               formula_map(symbol->right, value_of, context)));
+    }
+    sum.failed |= !product;
+    for (int j = 0; product && j < product->count; j++)
+      sum_add(&sum, product->terms[j]);
+  }
+  return sum_result(&sum);
+}
+
+static const struct formula *replace_symbol(struct symbol *symbol, void *context) {
+  const struct replacement *choice = context;
+  return symbol == choice->symbol ? choice->value : formula_symbol(symbol);
+}
+
+const struct formula *formula_replace(const struct formula *formula, struct replacement choice) {
+  return formula_uses(formula, choice.symbol) ? formula_map(formula, replace_symbol, &choice)
+                                              : formula;
 }

@@ -18,6 +18,7 @@ struct symbol {
   const char *name;
   enum symbol_kind kind;
   const struct frame *frame; /* where it is set: it varies with the loops round that */
+  bool is_size; /* it is a stride or a length somewhere, so it is taken not to be negative */
   bool has_value;
   int64_t value;
   char operation; /* '/', '%' or 0 */
@@ -42,6 +43,9 @@ struct formula {
 struct symbol *symbol_new(const char *name, enum symbol_kind kind, const struct frame *frame);
 struct symbol *symbol_class(struct symbol *symbol);
 void symbol_unite(struct symbol *a, struct symbol *b);
+
+/* Orders products of symbols, whatever their coefficients. */
+int64_t term_compare(const struct term *a, const struct term *b);
 
 const struct formula *formula_constant(int64_t value);
 const struct formula *formula_symbol(struct symbol *symbol);
@@ -68,9 +72,21 @@ const struct formula *formula_slope(const struct formula *formula, const struct 
 /* 1 or -1 if it has that sign once all symbols are large, and otherwise 0. */
 int formula_sign(const struct formula *formula);
 
-/* Returns false on overflow or division by zero. */
-bool formula_evaluate(const struct formula *formula,
-                      int64_t (*value_of)(const struct symbol *, const void *), const void *context,
-                      int64_t *value);
+/* Notes that the factors of its highest terms are sizes, if those terms have one sign. */
+void formula_mark_sizes(const struct formula *formula);
+
+/* The part of a / b that is a polynomial, by long division. */
+const struct formula *formula_whole_part(const struct formula *a, const struct formula *b);
+
+struct replacement {
+  const struct symbol *symbol;
+  const struct formula *value;
+};
+
+/* Puts `value_of` each symbol in its place, in quotients too. */
+const struct formula *formula_map(const struct formula *formula,
+                                  const struct formula *(*value_of)(struct symbol *, void *),
+                                  void *context);
+const struct formula *formula_replace(const struct formula *formula, struct replacement choice);
 
 #endif

@@ -26,13 +26,10 @@ static bool is_inside(const struct moment *loop, struct position position) {
 /* A pointer that the loop swaps has the name of the variable that brought it in. */
 static bool add_name(struct hoisting *hoisting, struct symbol *base) {
   bool is_swapped = base->frame && frame_holds(hoisting->loop->body, base->frame);
-  const char *name = NULL;
-  EACH (meaning, hoisting->loop->scope)
-    if (is_swapped ? base->frame == hoisting->loop->body && !base->owner &&
-                         text_is(meaning->name, base->name)
-                   : formula_as_symbol(meaning->value) == base &&
-                         (!name || text_is(meaning->name, base->name)))
-      name = meaning->name;
+  const char *name = is_swapped ? NULL : scope_name(hoisting->loop, base);
+  if (is_swapped && base->frame == hoisting->loop->body && !base->owner &&
+      statement_variable(hoisting->loop->statement, base->name))
+    name = base->name;
   hoisting->is_swapped |= is_swapped;
   EACH (known, hoisting->names)
     if (text_is(*known, name))
@@ -102,7 +99,10 @@ static bool add_update(struct hoisting *hoisting, const struct access *access, e
 
 static bool serve_host(struct hoisting *hoisting, size_t owner) {
   events all = family_events(hoisting->family);
-  bool is_served = true;
+  bool is_served = true, is_host_current = true;
+  EACH (event, all)
+    is_host_current &=
+        !(event->side == DEVICE && event->writes && is_inside(hoisting->loop, event->position));
   EACH (event, all) {
     const struct access *access = event->access;
     if (!access || event->side != HOST || !is_inside(hoisting->loop, event->position) ||
@@ -111,11 +111,11 @@ static bool serve_host(struct hoisting *hoisting, size_t owner) {
     /* A construct that has not run is served by the new region. */
     if (access->construct && !statement_clause(access->construct->statement, "if"))
       continue;
-    is_served =
-        is_served && !hoisting->is_swapped && !access->construct &&
-        !has_directives(hoisting->family->model, access->moment) &&
-        ((!access->reads && access_fills(access)) || add_update(hoisting, access, HOST, owner)) &&
-        (!access->writes || add_update(hoisting, access, DEVICE, owner));
+    is_served = is_served && !hoisting->is_swapped && !access->construct &&
+                !has_directives(hoisting->family->model, access->moment) &&
+                (is_host_current || (!access->reads && access_fills(access)) ||
+                 add_update(hoisting, access, HOST, owner)) &&
+                (!access->writes || add_update(hoisting, access, DEVICE, owner));
   }
   free(all.items);
   return is_served;
@@ -126,11 +126,8 @@ static bool add_region(struct hoisting *hoisting, const char *name, size_t owner
       family_add(hoisting->family, FORM_REGION, hoisting->loop->statement, name, hoisting->pattern);
   if (!region)
     return false;
-  struct instance own = {hoisting->loop, .offset = formula_constant(0)};
-  region->whole = section_subarray(hoisting->section, &own);
-  const struct subarray *given = &hoisting->family->entries.items[hoisting->pattern].whole;
-  struct section same = subarray_section(given, &own);
-  region->whole = section_equal(&same, &hoisting->section) ? *given : region->whole;
+  region->whole = subarray_restate(&hoisting->family->entries.items[hoisting->pattern].whole,
+                                   hoisting->section, hoisting->loop);
   region->parts[HOST] = region->parts[DEVICE] = subarrays_of(region->whole);
   region->owner = owner;
   return region->whole.rank;
@@ -159,13 +156,16 @@ static bool suits_other_calls(const struct hoisting *first, plan before, size_t 
 static bool hoist(struct family *family, const struct moment *loop, struct symbol *class,
                   bool careful) {
   struct hoisting hoisting = {family, loop, .class = class};
-  if (!examine(&hoisting))
+  if (!examine(&hoisting) || family_has_routine_in(family, loop))
     return false;
   const struct statement *statement = loop->statement;
-  const char *objection = statement->jumps ? "a return, goto or label leads out of the loop or "
-                                             "into it, which a data region does not allow"
-                          : !hoisting.is_certain ? "the loop may not use the array in every run"
-                                                 : statement_obstacle(statement);
+  const char *objection =
+      statement->jumps ? "a return, goto or label leads out of the loop or "
+                         "into it, which a data region does not allow"
+      : family->is_queued
+          ? "the array is used on a queue, which must be waited for before the region ends"
+      : !hoisting.is_certain ? "the loop may not use the array in every run"
+                             : statement_obstacle(statement);
   if (careful && objection)
     return false;
   plan before = plan_copy(family);

@@ -7,24 +7,10 @@
 
 #include <stdlib.h>
 
-static const struct moment *moment_of(const struct access *access) {
-  return access->construct ? access->construct : access->moment;
-}
-
-static struct sweep reach_of(const struct access *access) {
-  return (struct sweep){access->section, access->position.frame, moment_of(access)->before.frame};
-}
-
-bool access_fills(const struct access *access) {
-  struct sweep reach = reach_of(access), hull = {.section = sweep_hull(reach)};
-  return access->is_certain && hull.section.rank && frame_is_certain(reach.frame, reach.outer) &&
-         sweep_is_covered(hull, (sweeps){0}, (sweeps){&reach, 1, 1});
-}
-
 /* The access's hull if that surely lies in what is mapped, and otherwise all of that. */
 static struct subarray range_for(const struct family *family, const struct access *access,
                                  const struct entry *pattern, const struct instance *own) {
-  struct section hull = sweep_hull(reach_of(access)), whole = {0};
+  struct section hull = sweep_hull(access_reach(access)), whole = {0};
   EACH (instance, pattern->instances)
     if (instance->base == access->base)
       whole = sweep_hull((struct sweep){
@@ -41,14 +27,10 @@ static struct subarray range_for(const struct family *family, const struct acces
 
 struct entry *update_beside(struct family *family, const struct access *access, size_t pattern,
                             enum side to, bool is_after) {
-  const struct moment *moment = moment_of(access);
-  const char *name = NULL;
+  const struct moment *moment = access_moment(access);
   if (!moment || (is_after && moment->statement->jumps))
     return NULL;
-  EACH (meaning, moment->scope)
-    if (formula_as_symbol(meaning->value) == access->base &&
-        (!name || text_is(meaning->name, access->base->name)))
-      name = meaning->name;
+  const char *name = scope_name(moment, access->base);
   struct instance own = {moment, access->base, formula_constant(0)};
   struct subarray range = range_for(family, access, &family->entries.items[pattern], &own);
   if (!name || !range.rank)
@@ -56,7 +38,8 @@ struct entry *update_beside(struct family *family, const struct access *access, 
   /* The text of an update after the statement must mean what it did before it. */
   struct phrase code = phrase_of(moment->statement->source->outline,
                                  span_text(moment->statement->source, moment->statement->span));
-  struct phrase words = phrase_of(NULL, subarray_text(&(struct entry){.name = name}, &range));
+  struct phrase words = phrase_of(
+      NULL, subarray_text(&(struct entry){.statement = moment->statement, .name = name}, &range));
   for (const struct token *word = words.begin; is_after && word < words.end; word++)
     if (word->is_name && variable_changes(code, word->text))
       return NULL;
@@ -103,7 +86,7 @@ static const char *harm_of(const struct family *family, const struct entry *entr
   return is_harmless ? NULL : "in another run, the transfer might overwrite a newer value";
 }
 
-/* `trial` is the family with one more transfer, in `entry`. */
+/* `trial` is the family with one more transfer, in `entry`, and those that it speaks for. */
 static void consider(struct remedy *best, const struct family *family, struct family trial,
                      const struct entry *entry, const struct flow *flow, bool is_harmless) {
   if (!entry)
@@ -111,6 +94,9 @@ static void consider(struct remedy *best, const struct family *family, struct fa
   struct remedy own = {trial, (size_t)(entry - trial.entries.items), .objection = entry->obstacle};
   if (!own.objection && !is_harmless)
     own.objection = harm_of(&trial, entry, flow->to);
+  for (const struct entry *other = entry + 1; other <= &LAST(trial.entries); other++)
+    if (!own.objection && other->is_new && other->owner == own.index)
+      own.objection = other->obstacle ? other->obstacle : harm_of(&trial, other, flow->to);
   if (stale_bytes(&trial, flow) || !family_cost(&trial, &own.cost) ||
       !family_accept(&own.family, plan_copy(family), own.index, false))
     return;
@@ -130,13 +116,30 @@ static bool is_at(const struct access *access, const struct site *site, enum sid
          access->place.line == site->place.line && !access->construct == (side == HOST);
 }
 
+/* A reader in a function with no directive needs an update before each of its calls. */
+static void consider_all_calls(struct remedy *best, const struct family *family, size_t index,
+                               const struct flow *flow) {
+  struct family trial = trial_of(family);
+  size_t first = trial.entries.count;
+  EACH (access, family->model->accesses)
+    if (family_has(family, access->base) && access->reads && is_at(access, flow->reader, flow->to))
+      update_beside(&trial, access, index, flow->to, false);
+  for (size_t i = first; i < trial.entries.count; i++)
+    trial.entries.items[i].owner = first;
+  if (trial.entries.count > first + 1)
+    consider(best, family, trial, &trial.entries.items[first], flow, false);
+}
+
 static void consider_entry(struct remedy *best, const struct family *family, size_t index,
                            const struct flow *flow) {
   const struct entry *entry = &family->entries.items[index];
-  if (entry->is_new || entry->form > FORM_EXIT)
+  /* Where no clause maps the array, a clause that names it shows what is mapped. */
+  bool maps = entry->form <= FORM_EXIT;
+  if (entry->is_new || !(maps || family->is_declared || family_has_routine_in(family, NULL)))
     return;
+  consider_all_calls(best, family, index, flow);
   struct family trial = trial_of(family);
-  if (entry->form != (flow->to == HOST ? FORM_ENTER : FORM_EXIT)) {
+  if (maps && entry->form != (flow->to == HOST ? FORM_ENTER : FORM_EXIT)) {
     trial.entries.items[index].parts[flow->to] = subarrays_of(entry->whole);
     trial.entries.items[index].is_changed[flow->to] = true;
     consider(best, family, trial, &trial.entries.items[index], flow, flow->to == DEVICE);
@@ -147,7 +150,7 @@ static void consider_entry(struct remedy *best, const struct family *family, siz
                    : access->reads && is_at(access, flow->reader, flow->to)) {
         trial = trial_of(family);
         const struct entry *update = update_beside(&trial, access, index, flow->to, is_after);
-        struct section hull = sweep_hull(reach_of(access));
+        struct section hull = sweep_hull(access_reach(access));
         struct section named =
             update ? subarray_section(&update->whole, update->instances.items) : hull;
         consider(best, family, trial, update, flow,
@@ -210,13 +213,19 @@ void report_stale_reads(struct report *report, const struct array *array) {
       report_unserved(NULL, report, array, flow);
 }
 
+static bool supply_side(struct family *family, enum side to) {
+  bool changed = false;
+  EACH (array, family->arrays)
+    EACH (flow, (*array)->flows)
+      changed |= flow->is_stale && flow->to == to && stale_bytes(family, flow) &&
+                 supply(family, *array, flow);
+  return changed;
+}
+
 void supply_missing(struct family *family, struct report *report) {
-  for (bool changed = true; changed;) {
-    changed = false;
-    EACH (array, family->arrays)
-      EACH (flow, (*array)->flows)
-        changed |= flow->is_stale && stale_bytes(family, flow) && supply(family, *array, flow);
-  }
+  /* Uploads come first: until the host's values have gone, a download might overwrite them. */
+  while (supply_side(family, DEVICE) || supply_side(family, HOST))
+    continue;
   EACH (array, family->arrays)
     EACH (flow, (*array)->flows)
       if (flow->is_stale && stale_bytes(family, flow))

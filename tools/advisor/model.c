@@ -402,6 +402,8 @@ static void note_subscripts(struct walker *walker, struct phrase phrase) {
   for (const struct token *token = phrase.begin; token < phrase.end; token++)
     if (token->is_name && token_is(token + 1, "["))
       PUSH(walker->subscripted, token->text);
+    else if (token->is_name && token_is(token + 1, ". ->") && !is_structure(walker, token))
+      PUSH(walker->structures, token->text);
 }
 
 static void read_sources(struct walker *walker) {
@@ -459,10 +461,25 @@ static void follow_stray(struct walker *walker, struct function *function) {
   walker->is_stray = false;
 }
 
+static bool is_counter(const struct symbol *symbol, const void *unused) {
+  (void)unused;
+  return symbol->frame && symbol->frame->counter == symbol;
+}
+
+static void mark_strides(const struct access *access) {
+  for (const struct frame *loop = access->position.frame; loop; loop = loop->parent)
+    for (int i = 0; loop->counter && i < access->section.rank; i++) {
+      const struct formula *stride = formula_slope(access->section.extents[i].first, loop->counter);
+      if (!formula_any(stride, is_counter, NULL))
+        formula_mark_sizes(stride);
+    }
+}
+
 struct model *model_build(const struct program *program) {
   struct model *model = allocate(1, sizeof *model);
   model->program = program;
   struct walker walker = {.model = model, .steps = MAX_STEPS};
+  variables_list_members(&walker);
   read_sources(&walker);
   find_strays(&walker);
   EACH (function, walker.functions)
@@ -473,6 +490,8 @@ struct model *model_build(const struct program *program) {
     function_follow(&walker, start, (struct phrase){start->body.end, start->body.end},
                     &(symbols){0});
   variables_unite_members(&walker);
+  EACH (access, model->accesses)
+    mark_strides(access);
   if (walker.steps <= 0)
     model->doubt = "the program has too many calls to follow";
   return model;

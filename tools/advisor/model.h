@@ -62,8 +62,11 @@ struct access {
   struct symbol *base;
   struct section section;
   bool reads, writes;
-  bool is_certain; /* a write that replaces the whole of each element */
-  bool is_indexed; /* its subscripts depend on the program's data */
+  bool is_certain;        /* a write that replaces the whole of each element */
+  const char *comparison; /* the function that qsort or bsearch calls with its elements, or null */
+  bool is_routine;        /* a routine of openacc.h makes it */
+  bool is_on_device;      /* though it is in no construct */
+  bool is_indexed;        /* its subscripts depend on the program's data */
 };
 
 /* A pointer is given a value other than a plain copy of another, or its target is freed. */

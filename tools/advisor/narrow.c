@@ -7,6 +7,7 @@
 
 enum {
   MAX_PARTS = 12,
+  TRIFLE = 50,
   NEAR = 4, /* an end this near the clause's own is not worth a longer expression */
 };
 
@@ -37,15 +38,23 @@ static void round_off(struct section *section, const struct section *whole, bool
   }
 }
 
-static void add_section(sections *list, struct section section, int64_t gap) {
+/* The clause moved nothing outside `whole`, so that need not be held. */
+static bool holds_part(struct section outer, struct section inner, const struct section *whole) {
+  struct sweep limit = {.section = *whole}, cover = {.section = outer};
+  return sweep_is_covered((struct sweep){.section = inner}, (sweeps){&limit, 1, 1},
+                          (sweeps){&cover, 1, 1});
+}
+
+static void add_section(sections *list, struct section section, const struct section *whole,
+                        int64_t gap) {
   for (size_t i = 0; i < list->count; i++) {
     struct section known = list->items[i];
-    if (section_holds(known, section))
+    if (holds_part(known, section, whole))
       return;
-    if (section_holds(section, known) || section_merge(&section, &known, gap)) {
+    if (holds_part(section, known, whole) || section_merge(&section, &known, gap)) {
       list->items[i] = LAST(*list);
       list->count--;
-      add_section(list, section, gap);
+      add_section(list, section, whole, gap);
       return;
     }
   }
@@ -106,7 +115,7 @@ static bool propose_for(struct transfer transfer, events all, struct proposal pr
     is_possible = is_possible && share.rank && section_equal(&whole, &hull) &&
                   stays_within(transfer, event, share, &whole);
     if (is_possible)
-      add_section(&list, share, is_region ? INT64_MAX : 0);
+      add_section(&list, share, &whole, is_region ? INT64_MAX : 0);
   }
   EACH (section, list)
     is_possible = is_possible && add_part(parts, transfer, *section, &whole);
@@ -133,8 +142,7 @@ static bool propose(const struct family *family, const struct entry *entry, even
     *parts = own;
     is_first = false;
   }
-  bool may_be_partial = entry->form == FORM_UPDATE || entry->is_reliable;
-  return !is_first && (!parts->count || may_be_partial) &&
+  return !is_first && (!parts->count || entry_may_be_partial(family, entry)) &&
          parts->count <= (entry->form == FORM_REGION ? 1 : MAX_PARTS);
 }
 
@@ -151,12 +159,34 @@ static bool try_parts(struct family *family, size_t index, enum side to, subarra
   return true;
 }
 
+/* A variable's size is fixed, so a saving that is small in the recordings is small in any run. */
+static bool is_trifling(const struct family *family, size_t index, enum side to, subarrays parts) {
+  struct entry entry = family->entries.items[index];
+  const struct variable *variable = statement_variable(entry.statement, entry.name);
+  struct cost old = {0}, new = {0};
+  if (!variable || !variable->is_array || !entry_cost(family, &entry, to, &old))
+    return false;
+  entry.parts[to] = parts;
+  entry.is_changed[to] = true;
+  return entry_cost(family, &entry, to, &new) && (old.bytes - new.bytes) * TRIFLE < old.bytes;
+}
+
 static bool narrow(struct family *family, size_t index, struct proposal proposal) {
   events all = family_events(family);
   subarrays parts;
   bool is_proposed = propose(family, &family->entries.items[index], all, proposal, &parts);
   free(all.items);
+  if (is_proposed && parts.count && !proposal.is_exact &&
+      is_trifling(family, index, proposal.to, parts))
+    return false;
   return is_proposed && try_parts(family, index, proposal.to, parts);
+}
+
+bool narrow_transfer(struct family *family, size_t index, enum side to) {
+  bool is_narrowed = narrow(family, index, (struct proposal){to, FOR_READS, false});
+  if (family->entries.items[index].parts[to].count)
+    is_narrowed |= narrow(family, index, (struct proposal){to, FOR_WRITES, false});
+  return is_narrowed;
 }
 
 /* Copying back exactly what was written saves little itself, but the upload may then go. */
@@ -202,15 +232,9 @@ bool narrow_proved(struct family *family, bool careful) {
     }
   if (candidates.count)
     qsort(candidates.items, candidates.count, sizeof *candidates.items, compare_candidates);
-  EACH (candidate, candidates) {
-    bool by_reads =
-        narrow(family, candidate->index, (struct proposal){candidate->to, FOR_READS, false});
-    if (family->entries.items[candidate->index].parts[candidate->to].count)
-      by_reads |=
-          narrow(family, candidate->index, (struct proposal){candidate->to, FOR_WRITES, false});
-    if (by_reads)
+  EACH (candidate, candidates)
+    if (narrow_transfer(family, candidate->index, candidate->to))
       return true;
-  }
   EACH (candidate, candidates)
     if (candidate->to == HOST && narrow_both(family, candidate->index))
       return true;

@@ -177,7 +177,7 @@ static bool narrow(struct family *family, size_t index, enum side to, bool caref
   if (observation.is_needed) {
     struct subarray part =
         observation.is_irregular ? (struct subarray){0} : fit_part(entry, &observation, &rival);
-    if (!part.rank || (entry->form != FORM_UPDATE && !entry->is_reliable))
+    if (!part.rank || !entry_may_be_partial(family, entry))
       return false;
     parts = subarrays_of(part);
     if (part.rank == 1 && text_is(part.lower[0], "0") && varies(observation.length[0]) &&

@@ -1,8 +1,10 @@
 /* A plan's subarrays, and their cost, at the recorded sizes. */
 #include "support/box.h"
 #include "support/integers.h"
+#include "text.h"
 #include "validate.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { MAX_PIECES = 1 << 22 };
@@ -48,12 +50,50 @@ static int64_t element_count(const struct entry *entry, const struct subarray *s
   return count;
 }
 
+static const struct binding *closest_binding(const struct visit *visit, const struct array *array,
+                                             const char *name) {
+  const struct binding *found = NULL;
+  EACH (binding, visit->bindings)
+    if (text_is(binding->name, name) && (binding->array == array || (!binding->array && !found)))
+      found = binding;
+  return found;
+}
+
+/* The mean of a count that is linear in what varied is the count at the means. Otherwise -1. */
+static double mean_count(const struct entry *entry, const struct subarray *subarray,
+                         const struct array *array) {
+  const struct visit *visit = entry_visit(entry, array);
+  meanings scope = {0};
+  EACH (variable, entry->statement->scope) {
+    const struct binding *binding = visit ? closest_binding(visit, array, (*variable)->name) : NULL;
+    if (binding)
+      PUSH(scope,
+           (struct meaning){binding->name,
+                            binding->value.least == binding->value.most
+                                ? formula_constant(binding->value.least)
+                                : formula_symbol(symbol_new(binding->name, SYMBOL_NUMBER, NULL))});
+  }
+  const struct formula *count = subarray->rank ? formula_constant(1) : NULL;
+  for (int i = 0; i < subarray->rank; i++)
+    count = formula_multiply(count, formula_parse(subarray->length[i], &scope));
+  free(scope.items);
+  double mean = count ? 0 : -1;
+  for (int i = 0; count && i < count->count; i++) {
+    const struct term *term = &count->terms[i];
+    if (term->degree > 1 || (term->degree && term->factors[0]->operation))
+      return -1;
+    mean += (double)term->coefficient *
+            (term->degree ? closest_binding(visit, array, term->factors[0]->name)->mean : 1);
+  }
+  return mean;
+}
+
 /* A whole variable has no recorded subscripts, so its strides come from its shape. */
 static bool find_strides(const struct family *family, const struct entry *entry,
                          const struct array *array, int rank, int64_t *strides) {
   const struct use *use = entry_geometry(family, entry, array);
   const struct entry *pattern = &family->entries.items[entry->pattern];
-  if (rank < 1 || rank > MAX_RANK || !use || use->base_varies || use->level ||
+  if (rank < 1 || rank > MAX_RANK || !use || use->base_varies || family->has_rows ||
       pattern->whole.rank != rank)
     return false;
   int64_t stride = use->element_bytes, length,
@@ -101,9 +141,12 @@ bool subarray_bytes(const struct family *family, const struct entry *entry,
 bool entry_names_all(const struct family *family, const struct entry *entry) {
   EACH (array, family->arrays) {
     struct ranges set = {0};
-    bool is_all = !entry_geometry(family, entry, *array) ||
-                  (subarray_bytes(family, entry, &entry->whole, *array, &set) &&
-                   ranges_bytes(&set) == (*array)->bytes);
+    const struct use *use = entry_geometry(family, entry, *array);
+    if (use && family->has_rows && !entry->is_new)
+      ranges_add(&set, &use->named);
+    else if (use && !subarray_bytes(family, entry, &entry->whole, *array, &set))
+      ranges_free(&set);
+    bool is_all = !use || ranges_bytes(&set) == (*array)->bytes;
     ranges_free(&set);
     if (!is_all)
       return false;
@@ -142,13 +185,27 @@ static bool parts_cost(const struct family *family, const struct entry *entry, e
   *cost =
       (struct cost){0, runs * (int64_t)entry->parts[to].count, entry->parts[to].count ? runs : 0};
   EACH (part, entry->parts[to]) {
-    int64_t count = element_count(entry, part, array), strides[MAX_RANK];
-    if (count < 0)
+    int64_t strides[MAX_RANK];
+    double count = (double)element_count(entry, part, array);
+    count = count < 0 ? mean_count(entry, part, array) : count;
+    if (!(count >= 0 && count <= (double)array->bytes * (double)array->allocations))
       return false;
     bool has_strides = find_strides(family, entry, array, part->rank, strides);
-    cost->bytes += runs * count * (has_strides ? strides[part->rank - 1] : array->element_bytes);
+    cost->bytes += llround((double)runs * count) *
+                   (has_strides ? strides[part->rank - 1] : array->element_bytes);
   }
   return true;
+}
+
+bool array_is_row_table(const struct family *family, const struct array *array) {
+  if (!family->has_rows)
+    return false;
+  EACH (use, array->uses)
+    EACH (other, family->arrays)
+      EACH (rows, (*other)->uses)
+        if (use->item && rows->item == use->item && rows->level > use->level)
+          return true;
+  return false;
 }
 
 static bool use_cost(const struct family *family, const struct entry *entry, enum side to,
@@ -157,11 +214,15 @@ static bool use_cost(const struct family *family, const struct entry *entry, enu
   *cost = (struct cost){use->bytes[to], copies, smaller(copies, use->executions)};
   if (!entry->is_changed[to])
     return true;
-  int64_t runs = entry->form == FORM_UPDATE ? use->executions
-                 : to == HOST               ? use->releases
-                                            : use->creations;
-  if (!parts_cost(family, entry, to, array, larger(runs, cost->waits), cost) ||
-      (use->level && cost->bytes))
+  /* Each row is created and released by itself. */
+  int64_t runs = entry->form == FORM_UPDATE || use->level ? use->executions
+                 : to == HOST                             ? use->releases
+                                                          : use->creations;
+  if (array_is_row_table(family, array)) {
+    *cost = (struct cost){0};
+    return true;
+  }
+  if (!parts_cost(family, entry, to, array, larger(runs, cost->waits), cost))
     return false;
   /* A download skips what no kernel wrote. */
   cost->bytes = copies ? smaller(cost->bytes, use->bytes[to]) : cost->bytes;
@@ -193,7 +254,7 @@ bool entry_cost(const struct family *family, const struct entry *entry, enum sid
     EACH (array, family->arrays) {
       const struct visit *visit = entry_visit(entry, *array);
       if (!entry->is_new || (*array)->recording != *recording || priced == *recording || !visit ||
-          !entry_geometry(family, entry, *array))
+          !entry_geometry(family, entry, *array) || array_is_row_table(family, *array))
         continue;
       if (!parts_cost(family, entry, to, *array, visit->executions, &own))
         return false;

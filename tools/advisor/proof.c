@@ -1,6 +1,23 @@
 #include "proof.h"
 
+#include "validate.h"
+
 #include <stdlib.h>
+
+const struct moment *access_moment(const struct access *access) {
+  return access->construct ? access->construct : access->moment;
+}
+
+struct sweep access_reach(const struct access *access) {
+  return (struct sweep){access->section, access->position.frame,
+                        access_moment(access)->before.frame};
+}
+
+bool access_fills(const struct access *access) {
+  struct sweep reach = access_reach(access), hull = {.section = sweep_hull(reach)};
+  return access->is_certain && hull.section.rank && frame_is_certain(reach.frame, reach.outer) &&
+         sweep_is_covered(hull, (sweeps){0}, (sweeps){&reach, 1, 1});
+}
 
 static bool belongs_to(const struct family *family, struct symbol *pointer) {
   while (pointer && !family_has(family, pointer))
@@ -30,12 +47,12 @@ static void add_access_events(events *all, const struct family *family,
                         access->place,
                         access->base,
                         access->section,
-                        access->construct ? DEVICE : HOST,
+                        access->construct || access->is_on_device ? DEVICE : HOST,
                         access->reads,
                         access->writes,
                         access->is_certain,
                         .access = access};
-  if (event.side == DEVICE && may_use_host(family, access)) {
+  if (access->construct && may_use_host(family, access)) {
     event.is_certain = false;
     PUSH(*all, event);
     event.side = HOST;
@@ -80,6 +97,17 @@ static void add_entry_events(events *all, const struct entry *entry,
     }
 }
 
+/* What a `declare` makes present is fresh when the program starts. */
+static void add_program_start(events *all, const struct family *family) {
+  EACH (entry, family->entries)
+    EACH (instance, entry->instances) {
+      const struct frame *top = instance->moment->before.frame;
+      while (top->parent)
+        top = top->parent;
+      PUSH(*all, (struct event){{top, 0}, .base = instance->base, .side = HOST, .writes = true});
+    }
+}
+
 events family_events(const struct family *family) {
   events all = {0};
   EACH (access, family->model->accesses)
@@ -92,6 +120,8 @@ events family_events(const struct family *family) {
       if (!entry->is_idle &&
           (entry->form == FORM_UPDATE || !enclosing_region(family, entry, instance, true)))
         add_entry_events(&all, entry, instance);
+  if (family->is_declared)
+    add_program_start(&all, family);
   return all;
 }
 
@@ -130,16 +160,73 @@ struct barrier {
   const struct frame *level;
 };
 
-/* A download skips what no kernel wrote, so for it a time loop with no steps does no harm. */
-static const struct frame *past_time_loops(const struct event *write, const struct frame *outer) {
+/* A download skips what no kernel may have written, so for it a time loop with no steps does no
+ * harm, unless a kernel outside the loop may have written some elements and not all. */
+static const struct frame *past_time_loops(events all, const struct event *write,
+                                           const struct frame *outer) {
   const struct moment *construct = write->access ? write->access->construct : NULL;
   if (!construct || !frame_holds(outer, construct->before.frame))
     return outer;
   struct sweep own = {write->section, write->position.frame, construct->before.frame};
-  return frame_holds(sweep_level(own, write->base), outer) ? own.outer : outer;
+  if (frame_loop(own.outer) == frame_loop(outer) ||
+      !frame_holds(sweep_level(own, write->base), outer))
+    return outer;
+  EACH (other, all)
+    if (other->side == DEVICE && other->writes && frame_holds(outer, other->position.frame) &&
+        !frame_holds(frame_loop(own.outer), other->position.frame) &&
+        !(other->access->construct && access_fills(other->access)))
+      return outer;
+  return own.outer;
 }
 
-static bool as_barrier(const struct inquiry *inquiry, const struct event *candidate,
+/* For the same reason, a download from memory that was mapped afresh may leave the host's copy as
+ * it is. A compute construct's own has no time loop in it. */
+static bool may_skip(const struct inquiry *inquiry, events all, const struct event *download) {
+  struct position first = inquiry->position, last = download->position;
+  if (download->entry->statement->is_compute)
+    return false;
+  EACH (fresh, all)
+    if (fresh->entry && fresh->writes && may_precede(first, fresh->position) &&
+        may_precede(fresh->position, last) &&
+        (!trails(last, first) || lies_between(fresh->position, first, last)))
+      return true;
+  return false;
+}
+
+/* Whether the entry's directive alone maps the family's arrays, and moves each of them whole. It
+ * then supplies any element through any pointer, however those have been swapped. */
+static bool moves_everything(const struct family *family, const struct entry *entry, enum side to) {
+  int64_t mapped = 0, moved = 0;
+  EACH (other, family->entries) {
+    if (other->form > FORM_EXIT || other->is_idle)
+      continue;
+    bool is_partner = (entry->form == FORM_EXIT && other->form == FORM_ENTER) ||
+                      (entry->form == FORM_ENTER && other->form == FORM_EXIT);
+    if (other->instances.count != 1 || !other->is_reliable ||
+        (entry->form != FORM_REGION && !entry_names_all(family, other)))
+      return false;
+    if (!is_partner && (other->statement != entry->statement || !entry_is_whole(other, to)))
+      return false;
+    ++*(is_partner ? &mapped : &moved);
+  }
+  return entry->form == FORM_REGION || mapped == moved;
+}
+
+static bool is_blanket(const struct inquiry *inquiry, const struct event *candidate,
+                       const struct event *subject) {
+  struct transfer transfer = inquiry->transfer;
+  struct position own = candidate->position;
+  struct position first = inquiry->reason == FOR_READS ? inquiry->position : subject->position;
+  struct position last = inquiry->reason == FOR_READS ? subject->position : inquiry->position;
+  return transfer.entry->form == FORM_UPDATE && candidate->entry && candidate->is_certain &&
+         candidate->entry->form <= FORM_EXIT && candidate->side != transfer.to &&
+         !frame_loop(own.frame) && (leads(own, last) || trails(own, first)) &&
+         lies_between(own, first, last) && !transfer.family->is_declared &&
+         !family_has_routine_in(transfer.family, NULL) &&
+         moves_everything(transfer.family, candidate->entry, transfer.to);
+}
+
+static bool as_barrier(const struct inquiry *inquiry, events all, const struct event *candidate,
                        const struct event *subject, struct barrier *barrier) {
   struct transfer transfer = inquiry->transfer;
   bool supplies = candidate->entry
@@ -155,25 +242,15 @@ static bool as_barrier(const struct inquiry *inquiry, const struct event *candid
   bool is_tied = for_reads ? leads(own, last) : trails(own, first);
   if (!(leads(own, last) || trails(own, first)) || !lies_between(own, first, last))
     return false;
+  if (for_reads && transfer.to == HOST && candidate->entry && may_skip(inquiry, all, candidate))
+    return false;
   struct position anchor = is_tied ? subject->position : inquiry->position;
   barrier->sweep =
       (struct sweep){candidate->section, own.frame, frame_common(own.frame, anchor.frame)};
   barrier->level = sweep_level(barrier->sweep, candidate->base);
   if (subject->entry && subject->side == DEVICE && transfer.entry->form != FORM_UPDATE)
-    barrier->sweep.outer = past_time_loops(candidate, barrier->sweep.outer);
+    barrier->sweep.outer = past_time_loops(all, candidate, barrier->sweep.outer);
   return !barrier->level || (is_tied && subject->base == candidate->base);
-}
-
-/* A loop whose index is in no subscript has to run at least once. Trials do not show that. */
-static bool surely_runs(struct sweep sweep) {
-  for (const struct frame *frame = sweep.frame; frame != sweep.outer; frame = frame->parent) {
-    int64_t span;
-    if (frame->kind == FRAME_LOOP && frame->counter &&
-        !section_uses(&sweep.section, frame->counter) &&
-        !formula_offset(frame->limit, frame->first, &span))
-      return false;
-  }
-  return true;
 }
 
 static struct section own_section(const struct inquiry *inquiry, const struct event *event) {
@@ -184,11 +261,14 @@ static struct section own_section(const struct inquiry *inquiry, const struct ev
 
 /* Barriers are compared with the subject in one iteration of the loop that they vary with. */
 static bool is_supplied(const struct inquiry *inquiry, events all, const struct event *subject) {
+  EACH (candidate, all)
+    if (is_blanket(inquiry, candidate, subject))
+      return true;
   LIST(struct barrier) barriers = {0};
   PUSH(barriers, (struct barrier){0});
   EACH (candidate, all) {
     struct barrier barrier;
-    if (as_barrier(inquiry, candidate, subject, &barrier) && surely_runs(barrier.sweep))
+    if (as_barrier(inquiry, all, candidate, subject, &barrier))
       PUSH(barriers, barrier);
   }
   bool is_covered = false;

@@ -6,6 +6,13 @@
 
 #include "family.h"
 
+/* The nearest statement round an access that a directive can go beside, and what it reaches there.
+ */
+const struct moment *access_moment(const struct access *access);
+struct sweep access_reach(const struct access *access);
+/* Whether it writes every element of that reach's hull. */
+bool access_fills(const struct access *access);
+
 /* An access, or one part of a transfer. A transfer reads the side that it comes from. */
 struct event {
   struct position position;

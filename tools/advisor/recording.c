@@ -231,7 +231,9 @@ static const struct item *item_of(const struct statement *directive, int64_t ind
 static void take_use(sqlite3_stmt *row, void *context) {
   struct loader *loader = context;
   struct array *array = referent(loader, &loader->arrays, row, 0);
-  struct use use = {.point = ((struct visit *)referent(loader, &loader->visits, row, 1))->point,
+  const struct visit *visit = referent(loader, &loader->visits, row, 1);
+  struct use use = {.point = visit->point,
+                    .place = loader->recording->sites.items[integer(row, 1)]->place,
                     .kind = text(loader, row, 3),
                     .name = text(loader, row, 4),
                     .level = integer(row, 5),
@@ -260,7 +262,8 @@ static void take_binding(sqlite3_stmt *row, void *context) {
   struct visit *visit = referent(loader, &loader->visits, row, 0);
   struct binding binding = {text(loader, row, 2),
                             is_null(row, 1) ? NULL : referent(loader, &loader->arrays, row, 1),
-                            {integer(row, 3), integer(row, 4)}};
+                            {integer(row, 3), integer(row, 4)},
+                            sqlite3_column_double(row, 5)};
   PUSH(visit->bindings, binding);
 }
 
@@ -318,7 +321,7 @@ static const struct {
      "least_lower, most_lower, least_length, most_length, least_stride, most_stride "
      "FROM uses LEFT JOIN dimensions ON use = id ORDER BY id, position",
      take_use},
-    {"SELECT site, array, name, least, most FROM bindings", take_binding},
+    {"SELECT site, array, name, least, most, mean FROM bindings", take_binding},
     {"SELECT signature, first, point, created, uploaded, downloaded, released FROM passages UNION "
      "SELECT signature, last, point, created, uploaded, downloaded, released FROM passages "
      "ORDER BY 1, 2",

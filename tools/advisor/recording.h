@@ -20,6 +20,7 @@ struct subscript {
 /* What an item did to one array, or what a launch or a routine did with no clause. */
 struct use {
   struct point point;
+  struct place place;
   const struct item *item; /* null for an implicit copy or a kernel's argument */
   const char *kind, *name;
   int64_t level, element_bytes;
@@ -74,6 +75,7 @@ struct binding {
   const char *name;
   const struct array *array;
   struct extremes value;
+  double mean;
 };
 
 struct visit {

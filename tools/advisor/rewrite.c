@@ -54,6 +54,11 @@ const char *item_obstacle(const struct item *item) {
   if (item->macro || item->clause->macro || item->directive->pragma_macro ||
       item->directive->source->text[item->directive->pragma.begin] != '#')
     return "the directive comes from a macro";
+  size_t waits = 0;
+  EACH (clause, item->directive->clauses)
+    waits += text_is((*clause)->name, "wait");
+  if (waits > 1)
+    return "the directive has several 'wait' clauses";
   return item->clause->modified ? "its clause has a modifier" : NULL;
 }
 
@@ -91,6 +96,11 @@ const char *mentions_text(mentions list) {
                          joined(list, mention->clause));
   }
   return text;
+}
+
+const char *options_text(unsigned options) {
+  return text_format("%s%s", options & IF_PRESENT ? " if_present" : "",
+                     options & AFTER_QUEUES ? " wait" : "");
 }
 
 static void draft(struct rewriter *rewriter, const struct change *change, struct span span,
@@ -142,9 +152,23 @@ static struct span with_separator(const struct source *source, struct span span)
   return span;
 }
 
+/* Other work may rely on what a directive waits for. */
+static const char *wait_of(const struct statement *directive) {
+  const char *text = text_format(
+      "#pragma acc %s", span_text(directive->source, statement_clause(directive, "wait")->span));
+  EACH (clause, directive->clauses)
+    if (text_among((*clause)->name, "async if"))
+      text = text_format("%s %s", text, span_text(directive->source, (*clause)->span));
+  return text;
+}
+
 static void remove_directive(struct rewriter *rewriter, const struct change *change) {
   const struct statement *directive = change->statement;
   struct span span = {directive->pragma.begin, LAST(directive->clauses)->span.end};
+  if (statement_clause(directive, "wait")) {
+    draft(rewriter, change, span, wait_of(directive), 0);
+    return;
+  }
   size_t next = next_line(directive->source, span.end, false);
   if (next && directive->braced && starts_line(directive->source, span.begin))
     span = (struct span){line_start(directive->source, span.begin), next};
@@ -189,26 +213,32 @@ static const char *margin_for(const struct rewriter *rewriter, const struct stat
 
 /* The lines of the new directives of one name on one side of the statement. */
 static const char *new_lines(const struct rewriter *rewriter, const struct statement *statement,
-                             const char *directive, bool is_after) {
+                             const char *directive, bool is_after, unsigned options) {
   mentions list = {0};
   EACH (change, rewriter->all)
     if (change->statement == statement && text_is(change->directive, directive) &&
-        change->is_after == is_after)
+        change->is_after == is_after && change->options == options)
       EACH (mention, change->mentions)
         PUSH(list, *mention);
   if (!list.count)
     return "";
-  bool is_guarded = text_is(directive, "update if_present");
-  return text_format("%s#pragma acc %s %s%s%s", margin_for(rewriter, statement),
-                     is_guarded ? "update" : directive, mentions_text(list),
-                     is_guarded ? " if_present" : "",
+  return text_format("%s#pragma acc %s %s%s%s", margin_for(rewriter, statement), directive,
+                     mentions_text(list), options_text(options),
                      line_ending(statement->source, statement->span.begin));
 }
 
 static const char *new_updates(const struct rewriter *rewriter, const struct statement *statement,
                                bool is_after) {
-  return text_format("%s%s", new_lines(rewriter, statement, "update", is_after),
-                     new_lines(rewriter, statement, "update if_present", is_after));
+  const char *text = "";
+  for (unsigned options = 0; options < OPTION_SETS; options++)
+    text = text_format("%s%s", text, new_lines(rewriter, statement, "update", is_after, options));
+  return text;
+}
+
+static size_t before_blanks(const struct source *source, size_t offset) {
+  while (strchr(" \t", source->text[offset - 1]))
+    offset--;
+  return offset;
 }
 
 static void insert_directives(struct rewriter *rewriter, const struct change *change) {
@@ -222,12 +252,12 @@ static void insert_directives(struct rewriter *rewriter, const struct change *ch
     before = text_format("%s{%s%s", indent, ending, before);
     after = text_format("%s%s}%s", after, indent, ending);
   }
-  before = text_format("%s%s", before, new_lines(rewriter, statement, "data", false));
+  before = text_format("%s%s", before, new_lines(rewriter, statement, "data", false, 0));
   size_t start = line_start(source, begin), next = next_line(source, end, true);
   if (*before && starts_line(source, begin))
     draft(rewriter, change, (struct span){start, start}, before, -1);
   else if (*before)
-    draft(rewriter, change, (struct span){begin, begin},
+    draft(rewriter, change, (struct span){before_blanks(source, begin), begin},
           text_format("%s%s%s", ending, before, indent), -1);
   /* An inner statement starts later, and must be closed first. */
   int64_t order = -2 - (int64_t)begin;

@@ -11,6 +11,8 @@ struct mention {
 
 typedef LIST(struct mention) mentions;
 
+enum { IF_PRESENT = 1, AFTER_QUEUES = 2, OPTION_SETS = 4 };
+
 /* An item gives way to the mentions, or else they go in a new directive beside the statement. */
 struct change {
   const struct statement *statement;
@@ -18,7 +20,8 @@ struct change {
   mentions mentions;
   const char *directive; /* a new one's name */
   bool is_after;
-  size_t finding; /* its index in the report */
+  size_t finding;   /* its index in the report */
+  unsigned options; /* of a new update */
 };
 
 typedef LIST(struct change) changes;
@@ -27,7 +30,8 @@ typedef LIST(struct change) changes;
  * and so are those whose `leaders` are equal; that has an entry for each finding. */
 void rewrite(struct report *report, changes all, size_t *leaders);
 
-const char *mentions_text(mentions list); /* "copyin(a[0:n], b[0:n]) create(c[0:n])" */
+const char *options_text(unsigned options); /* " wait" */
+const char *mentions_text(mentions list);   /* "copyin(a[0:n], b[0:n]) create(c[0:n])" */
 
 /* Why the item cannot be rewritten, or no directive put beside the statement; null if it can. */
 const char *item_obstacle(const struct item *item);

@@ -1,10 +1,5 @@
 #include "section.h"
 
-#include "support/box.h"
-#include "support/integers.h"
-
-enum { SMALL_TRIALS = 48, MAX_PIECES = 1 << 12, MAX_KEPT_CONSTANT = 64, ADDRESS_BITS = 60 };
-
 bool frame_holds(const struct frame *outer, const struct frame *inner) {
   while (inner && inner != outer)
     inner = inner->parent;
@@ -90,7 +85,7 @@ bool section_merge(struct section *a, const struct section *b, int64_t gap) {
   return true;
 }
 
-static bool is_set_within(const struct symbol *symbol, const void *loop) {
+bool symbol_varies_in(const struct symbol *symbol, const void *loop) {
   return symbol->frame && !symbol->has_value && frame_holds(loop, symbol->frame);
 }
 
@@ -109,7 +104,7 @@ static const struct formula *extreme(const struct formula *formula, const struct
                                                   formula_symbol(loop->counter));
     formula = sign ? formula_add(formula, formula_multiply(slope, move)) : NULL;
   }
-  return formula_any(formula, is_set_within, loop) ? NULL : formula;
+  return formula_any(formula, symbol_varies_in, loop) ? NULL : formula;
 }
 
 struct section sweep_hull(struct sweep sweep) {
@@ -124,156 +119,7 @@ struct section sweep_hull(struct sweep sweep) {
 const struct frame *sweep_level(struct sweep sweep, struct symbol *base) {
   struct section hull = sweep_hull(sweep);
   const struct frame *loop = frame_loop(sweep.outer);
-  while (loop && !section_any(&hull, is_set_within, loop) && !is_set_within(base, loop))
+  while (loop && !section_any(&hull, symbol_varies_in, loop) && !symbol_varies_in(base, loop))
     loop = frame_loop(loop->parent);
   return loop;
-}
-
-/* Half of the trials keep every value small. In the others, a few values are large enough to pass
- * the constants in the source. */
-static int64_t trial_value(const struct symbol *symbol, const void *context) {
-  int trial = *(const int *)context;
-  if (symbol->has_value && magnitude(symbol->value) <= MAX_KEPT_CONSTANT)
-    return symbol->value;
-  uint64_t random = hash_word(hash_word(hash_word(1, symbol->number), trial), 0);
-  if (trial >= SMALL_TRIALS && random % 2)
-    return (int64_t)((random >> 8) % (UINT64_C(1) << (6 + trial % 24)));
-  return 1 + (int64_t)((random >> 8) % (trial % 2 ? 7 : 23));
-}
-
-struct tracer {
-  int trial;
-  bool too_large;
-  int bits; /* for each dimension's index */
-};
-
-static int64_t value_of(struct tracer *tracer, const struct formula *formula) {
-  int64_t value;
-  tracer->too_large |= !formula_evaluate(formula, trial_value, &tracer->trial, &value) ||
-                       magnitude(value) >> (tracer->bits - 2);
-  return tracer->too_large ? 0 : value;
-}
-
-static int64_t stride_of(const struct tracer *tracer, const struct section *section,
-                         int dimension) {
-  return INT64_C(1) << (tracer->bits * (section->rank - 1 - dimension));
-}
-
-static void add_axis(struct box *box, int64_t stride, int64_t count) {
-  if (count <= 0)
-    box->bytes = 0;
-  if (count <= 1 || !stride)
-    return;
-  box->start += smaller(stride, 0) * (count - 1);
-  box->axes[box->axis_count++] = (struct box_axis){magnitude(stride), count};
-}
-
-static bool varies_within(const struct formula *formula, struct sweep sweep) {
-  for (const struct frame *frame = sweep.frame; frame != sweep.outer; frame = frame->parent)
-    if (frame->kind == FRAME_LOOP && formula_any(formula, is_set_within, frame))
-      return true;
-  return !formula;
-}
-
-/* Makes an axis of the loop, and leaves the section at its first iteration. */
-static bool add_loop(struct tracer *tracer, struct box *box, struct sweep *sweep,
-                     const struct frame *loop, bool must) {
-  if (!loop->counter || (!must && !section_uses(&sweep->section, loop->counter)))
-    return !must;
-  const struct formula *span = formula_subtract(loop->limit, loop->first);
-  if (varies_within(span, *sweep) || varies_within(loop->step, *sweep) ||
-      box->axis_count + MAX_RANK >= BOX_MAX_AXES)
-    return false;
-  int64_t step = larger(value_of(tracer, loop->step), 1), stride = 0;
-  int64_t count = divide_up(value_of(tracer, span) * (loop->descends ? -1 : 1), step);
-  for (int i = 0; i < sweep->section.rank; i++) {
-    struct extent *extent = &sweep->section.extents[i];
-    const struct formula *slope = formula_slope(extent->first, loop->counter);
-    if (varies_within(slope, *sweep) ||
-        !formula_equal(slope, formula_slope(extent->end, loop->counter)))
-      return false;
-    wide move = (wide)value_of(tracer, slope) * step;
-    tracer->too_large |= wide_max(move, -move) * larger(count, 1) >> (tracer->bits - 3) != 0;
-    stride += tracer->too_large ? 0 : (int64_t)move * stride_of(tracer, &sweep->section, i);
-    const struct formula *shift =
-        formula_multiply(slope, formula_subtract(loop->first, formula_symbol(loop->counter)));
-    *extent = (struct extent){formula_add(extent->first, shift), formula_add(extent->end, shift)};
-  }
-  add_axis(box, loop->descends ? -stride : stride, count);
-  return true;
-}
-
-static bool trace(struct tracer *tracer, struct box *box, struct sweep sweep, bool must) {
-  *box = (struct box){.bytes = 1};
-  for (const struct frame *frame = sweep.frame; frame != sweep.outer; frame = frame->parent)
-    if (frame->kind == FRAME_LOOP && !add_loop(tracer, box, &sweep, frame, must))
-      return false;
-  for (int i = 0; i < sweep.section.rank; i++) {
-    struct extent extent = sweep.section.extents[i];
-    if (varies_within(extent.first, sweep) || varies_within(extent.end, sweep))
-      return false;
-    int64_t first = value_of(tracer, extent.first), stride = stride_of(tracer, &sweep.section, i);
-    box->start += first * stride;
-    add_axis(box, stride, value_of(tracer, extent.end) - first);
-  }
-  return true;
-}
-
-enum verdict sweep_set(struct sweep sweep, int trial, bool must, struct ranges *set) {
-  *set = (struct ranges){0};
-  if (!sweep.section.rank || !section_is_known(&sweep.section))
-    return SET_UNKNOWN;
-  struct tracer tracer = {trial, .bits = ADDRESS_BITS / sweep.section.rank};
-  struct box box;
-  if (!trace(&tracer, &box, sweep, must))
-    return must || sweep.frame == sweep.outer
-               ? SET_UNKNOWN
-               : sweep_set((struct sweep){.section = sweep_hull(sweep)}, trial, false, set);
-  bool exact = !tracer.too_large;
-  if (exact && box.bytes)
-    *set = box_ranges(box, box_hull(&box), MAX_PIECES, &exact);
-  return exact ? SET_FOUND : SET_TOO_LARGE;
-}
-
-/* Keeps or removes the part of `rest` that is in the sweep. Returns false if that is too large. */
-static bool cut(struct ranges *rest, struct sweep sweep, int trial, bool keeps) {
-  struct ranges set;
-  enum verdict verdict = sweep_set(sweep, trial, !keeps, &set);
-  if (verdict == SET_FOUND) {
-    struct ranges result = (keeps ? ranges_intersection : ranges_difference)(rest, &set);
-    ranges_free(rest);
-    *rest = result;
-  }
-  ranges_free(&set);
-  return verdict != SET_TOO_LARGE;
-}
-
-/* A trial that is too large to work out says nothing, so enough others must. */
-bool sweep_is_covered(struct sweep inner, sweeps limits, sweeps covers) {
-  int settled = 0;
-  for (int trial = 0; trial < TRIALS; trial++) {
-    struct ranges rest = ranges_of((struct range){-(INT64_C(1) << 62) + 1, INT64_C(1) << 62});
-    bool fits = cut(&rest, inner, trial, true);
-    EACH (limit, limits)
-      fits = fits && cut(&rest, *limit, trial, true);
-    EACH (cover, covers)
-      fits = fits && (!rest.count || cut(&rest, *cover, trial, false));
-    bool is_left = rest.count;
-    ranges_free(&rest);
-    if (fits && is_left)
-      return false;
-    settled += fits;
-  }
-  return settled >= SMALL_TRIALS / 2;
-}
-
-bool section_holds(struct section outer, struct section inner) {
-  struct sweep cover = {.section = outer};
-  return section_equal(&outer, &inner) ||
-         (outer.rank == inner.rank &&
-          sweep_is_covered((struct sweep){.section = inner}, (sweeps){0}, (sweeps){&cover, 1, 1}));
-}
-
-bool sweeps_are_apart(struct sweep a, struct sweep b) {
-  return a.section.rank == b.section.rank && sweep_is_covered(a, (sweeps){&b, 1, 1}, (sweeps){0});
 }

@@ -1,13 +1,8 @@
-/* Which elements an access in loops reaches, and which events can follow which. Questions about
- * elements are settled by trying many made-up values of the program's variables, small and large,
- * each chosen without regard to the others. So nothing depends on the sizes that were recorded. */
+/* Which elements an access in loops reaches, and which events can follow which. */
 #ifndef ACCCLUSTER_ADVISOR_SECTION_H
 #define ACCCLUSTER_ADVISOR_SECTION_H
 
 #include "model.h"
-#include "support/ranges.h"
-
-enum { TRIALS = 96 };
 
 /* A section, taken over the loops from `frame` out to `outer`, which is excluded and may be null.
  */
@@ -27,6 +22,9 @@ bool frame_is_straight(const struct frame *frame, const struct frame *outer);
 
 bool may_precede(struct position a, struct position b);
 
+/* `loop` is a frame, so that formula_any can take this. */
+bool symbol_varies_in(const struct symbol *symbol, const void *loop);
+
 /* The innermost loop round `frame`, or `frame` itself, with which the section or its base varies.
  */
 const struct frame *sweep_level(struct sweep sweep, struct symbol *base);
@@ -39,17 +37,5 @@ bool section_equal(const struct section *a, const struct section *b);
 bool section_uses(const struct section *section, const struct symbol *symbol);
 /* Widens `a` to hold `b`, if their ends differ by constants and the gap is at most `gap`. */
 bool section_merge(struct section *a, const struct section *b, int64_t gap);
-
-enum verdict { SET_FOUND, SET_UNKNOWN, SET_TOO_LARGE };
-
-/* The elements at one trial: at least all that may be reached, or else only those that must be. */
-enum verdict sweep_set(struct sweep sweep, int trial, bool must, struct ranges *set);
-
-typedef LIST(struct sweep) sweeps;
-
-/* Whether, at every trial, all of `inner` that lies in each of `limits` is in some of `covers`. */
-bool sweep_is_covered(struct sweep inner, sweeps limits, sweeps covers);
-bool section_holds(struct section outer, struct section inner);
-bool sweeps_are_apart(struct sweep a, struct sweep b);
 
 #endif

@@ -13,15 +13,16 @@ void report_stale_reads(struct report *report, const struct array *array);
 
 bool hoist_region(struct family *family, bool careful);
 bool batch_updates(struct family *family, bool careful);
+bool move_updates(struct family *family); /* always careful */
 bool narrow_proved(struct family *family, bool careful);
 bool narrow_observed(struct family *family, bool careful);
+
+/* What narrow_proved does to one direction of one entry. */
+bool narrow_transfer(struct family *family, size_t index, enum side to);
 
 /* Adds an update of what an access reaches beside a statement that holds it, with the geometry of
  * the entry `pattern`. Returns null if there can be none. */
 struct entry *update_beside(struct family *family, const struct access *access, size_t pattern,
                             enum side to, bool is_after);
-
-/* Whether the access writes every element of what update_beside would name. */
-bool access_fills(const struct access *access);
 
 #endif

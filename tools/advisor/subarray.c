@@ -30,6 +30,32 @@ struct subarray section_subarray(struct section section, const struct instance *
   return subarray;
 }
 
+struct subarray whole_variable(const char *const *shape, size_t rank) {
+  struct subarray whole = {.rank = rank <= MAX_RANK ? (int)rank : 0};
+  for (int i = 0; i < whole.rank; i++) {
+    if (!shape[i])
+      return (struct subarray){0};
+    whole.lower[i] = "0", whole.length[i] = shape[i];
+  }
+  return whole;
+}
+
+struct subarray subarray_restate(const struct subarray *given, struct section section,
+                                 const struct moment *moment) {
+  struct instance own = {moment, .offset = formula_constant(0)};
+  struct section same = subarray_section(given, &own);
+  return section_equal(&same, &section) ? *given : section_subarray(section, &own);
+}
+
+const char *scope_name(const struct moment *moment, const struct symbol *pointer) {
+  const char *name = NULL;
+  EACH (meaning, moment->scope)
+    if (formula_as_symbol(meaning->value) == pointer &&
+        (!name || text_is(meaning->name, pointer->name)))
+      name = meaning->name;
+  return name;
+}
+
 bool subarray_equal(const struct subarray *a, const struct subarray *b) {
   for (int i = 0; i < a->rank; i++)
     if (!text_is(a->lower[i], b->lower[i]) || !text_is(a->length[i], b->length[i]))
@@ -61,6 +87,13 @@ const char *subarray_text(const struct entry *entry, const struct subarray *suba
   const struct item *item = entry->item;
   if (item && subarray_equal(subarray, &entry->whole))
     return span_text(entry->statement->source, item->span);
+  /* The compiler's extents are numbers, which would not follow the macros that they came from. */
+  const struct variable *variable = statement_variable(entry->statement, entry->name);
+  if (variable && variable->is_array) {
+    struct subarray all = whole_variable(variable->shape.items, variable->shape.count);
+    if (all.rank && subarray_equal(subarray, &all))
+      return entry->name;
+  }
   const char *text = entry->name;
   for (int i = 0; i < subarray->rank; i++) {
     const char *hint = item && item->dimensions.count ? item->dimensions.items[i].hint : NULL;

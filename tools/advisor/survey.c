@@ -37,10 +37,10 @@ static void read_loops_and_arrays(struct surveyed *surveyed, json_t *json) {
   LIST(struct acc_loop) loops = {0};
   LIST(struct acc_array) arrays = {0};
   json_t *item = NULL;
-  EACH_JSON(item, json_object_get(json, "loops")) {
+  EACH_JSON (item, json_object_get(json, "loops")) {
     PUSH(loops, (struct acc_loop){.index_name = "", .flags = json_integer_value(item)});
   }
-  EACH_JSON(item, json_object_get(json, "arrays")) {
+  EACH_JSON (item, json_object_get(json, "arrays")) {
     struct acc_array array = {0};
     unpack(surveyed->survey, item, "[sIIII]", &array.name, &array.flags, &array.element_bytes,
            &array.reducer, &array.type);
@@ -76,7 +76,7 @@ static void read_nodes(struct surveyed *surveyed, json_t *json) {
   struct acc_node *nodes = allocate(json_array_size(json), sizeof *nodes);
   surveyed->kernel.nodes = nodes;
   json_t *item = NULL;
-  EACH_JSON(item, json) {
+  EACH_JSON (item, json) {
     struct acc_node *node = &nodes[surveyed->kernel.node_count];
     unpack(surveyed->survey, item, "[III]", &node->operation, &node->a, &node->b);
     require(surveyed->survey, is_sound(&surveyed->kernel, *node));
@@ -87,7 +87,7 @@ static void read_nodes(struct surveyed *surveyed, json_t *json) {
 static struct acc_access *read_accesses(const struct surveyed *surveyed, json_t *json) {
   struct acc_access *accesses = allocate(json_array_size(json), sizeof *accesses), *next = accesses;
   json_t *item = NULL;
-  EACH_JSON(item, json) {
+  EACH_JSON (item, json) {
     unpack(surveyed->survey, item, "[IIII]", &next->array, &next->offset, &next->bytes,
            &next->flags);
     require(surveyed->survey, is_below(next->array, surveyed->kernel.array_count) &&
@@ -101,8 +101,10 @@ static struct acc_access *read_accesses(const struct surveyed *surveyed, json_t 
 static void read_offsets(struct halo *halo, json_t *json, json_t *readings) {
   const struct survey *survey = halo->kernel->survey;
   json_t *item = NULL;
-  EACH_JSON(item, json_object_get(json, "given")) { PUSH(halo->given, json_integer_value(item)); }
-  EACH_JSON(item, json_object_get(json, "gauges")) {
+  EACH_JSON (item, json_object_get(json, "given")) {
+    PUSH(halo->given, json_integer_value(item));
+  }
+  EACH_JSON (item, json_object_get(json, "gauges")) {
     struct gauge gauge = {0};
     int64_t number = 0;
     unpack(survey, item, "[II]", &number, &gauge.line);
@@ -110,7 +112,7 @@ static void read_offsets(struct halo *halo, json_t *json, json_t *readings) {
            &gauge.offsets.high, &gauge.outside, &gauge.example);
     PUSH(halo->gauges, gauge);
   }
-  EACH_JSON(item, json_object_get(json, "known")) {
+  EACH_JSON (item, json_object_get(json, "known")) {
     struct known_offset offset = {0};
     int is_constant = 0;
     unpack(survey, item, "[IsbI]", &offset.sample, &offset.text, &is_constant, &offset.line);
@@ -168,11 +170,11 @@ static struct surveyed *read_kernel(const struct program *program, struct survey
   kernel->access_count = (int64_t)json_array_size(accesses);
   surveyed->hinted.items = read_accesses(surveyed, hinted);
   surveyed->hinted.count = json_array_size(hinted);
-  EACH_JSON(item, json_object_get(json, "halos")) {
+  EACH_JSON (item, json_object_get(json, "halos")) {
     struct halo halo = read_halo(surveyed, item, json_object_get(json, "gauges"));
     PUSH(surveyed->halos, halo);
   }
-  EACH_JSON(item, json_object_get(json, "remarks")) {
+  EACH_JSON (item, json_object_get(json, "remarks")) {
     struct remark remark = read_remark(surveyed, item);
     PUSH(surveyed->remarks, remark);
   }
@@ -187,7 +189,7 @@ static struct summary *read_indices(const struct survey *survey, json_t *json) {
   require(survey, is_below(start, INT64_MAX / 2) && is_below(size - 1, sizeof value) && count);
   struct summary *summary = summary_new(survey->indices.count + 1,
                                         (struct range){start, start + count * size}, size, true);
-  EACH_JSON(item, folded) {
+  EACH_JSON (item, folded) {
     value = (int64_t)((uint64_t)value + (uint64_t)json_integer_value(item));
     summary_add(summary, (struct range){start, start + size}, (const char *)&value);
     start += size;
@@ -206,15 +208,15 @@ static void read_survey(const struct program *program, struct survey *survey, js
   unpack(survey, json, "{s:I, s:I}", "launches", &survey->launches, "kept_launches",
          &survey->kept_launches);
   json_t *item = NULL;
-  EACH_JSON(item, json_object_get(json, "kernels")) {
+  EACH_JSON (item, json_object_get(json, "kernels")) {
     struct surveyed *kernel = read_kernel(program, survey, item);
     PUSH(survey->kernels, kernel);
   }
-  EACH_JSON(item, json_object_get(json, "indices")) {
+  EACH_JSON (item, json_object_get(json, "indices")) {
     struct summary *summary = read_indices(survey, item);
     PUSH(survey->indices, summary);
   }
-  EACH_JSON(item, json_object_get(json, "events")) {
+  EACH_JSON (item, json_object_get(json, "events")) {
     PUSH(survey->events, json_integer_value(item));
   }
 }

@@ -19,10 +19,6 @@ struct writer {
   LIST(size_t) leaders;
 };
 
-static bool is_whole(const struct entry *entry, enum side to) {
-  return entry->parts[to].count == 1 && subarray_equal(entry->parts[to].items, &entry->whole);
-}
-
 /* Whether nothing in the region touches the device's copy outside `part`. */
 static bool may_shrink(const struct family *family, const struct entry *region,
                        const struct subarray *part) {
@@ -63,7 +59,7 @@ static mentions region_mentions(const struct family *family, const struct entry 
   const struct subarray *down = entry->parts[HOST].count ? entry->parts[HOST].items : NULL;
   bool is_both = up && down && subarray_equal(up, down);
   mentions list = {0};
-  if (!is_whole(entry, HOST) && !is_whole(entry, DEVICE) &&
+  if (!entry_is_whole(entry, HOST) && !entry_is_whole(entry, DEVICE) &&
       !((is_both || !up != !down) && may_shrink(family, entry, up ? up : down)))
     PUSH(list, (struct mention){"create", subarray_text(entry, &entry->whole)});
   mention_parts(&list, entry, DEVICE, is_both ? "copy" : "copyin");
@@ -74,13 +70,22 @@ static mentions region_mentions(const struct family *family, const struct entry 
 
 /* A second clause would count a second reference, so a part travels in an update of its own. */
 static void add_unstructured(changes *list, const struct entry *entry, struct change change) {
-  bool enters = entry->form == FORM_ENTER, copies = is_whole(entry, enters ? DEVICE : HOST);
+  bool enters = entry->form == FORM_ENTER, copies = entry_is_whole(entry, enters ? DEVICE : HOST);
   const char *clause = enters ? (copies ? "copyin" : "create") : (copies ? "copyout" : "delete");
   PUSH(change.mentions, (struct mention){clause, subarray_text(entry, &entry->whole)});
   PUSH(*list, change);
   mentions parts = update_mentions(entry);
   if (!copies && parts.count)
-    PUSH(*list, (struct change){entry->statement, NULL, parts, "update", enters, change.finding});
+    PUSH(*list,
+         (struct change){entry->statement, NULL, parts, "update", enters, change.finding, 0});
+}
+
+static unsigned update_options(const struct family *family, const struct entry *entry) {
+  unsigned options = family->is_queued ? AFTER_QUEUES : 0;
+  EACH (instance, entry->instances)
+    if (!family->is_declared && !enclosing_region(family, entry, instance, false))
+      options |= IF_PRESENT;
+  return options;
 }
 
 static void add_changes(changes *list, const struct family *family, const struct entry *entry,
@@ -95,10 +100,8 @@ static void add_changes(changes *list, const struct family *family, const struct
       entry->form == FORM_REGION ? region_mentions(family, entry) : update_mentions(entry);
   if (entry->is_new)
     change.directive = entry->form == FORM_REGION ? "data" : "update";
-  EACH (instance, entry->instances)
-    if (entry->is_new && entry->form == FORM_UPDATE &&
-        !enclosing_region(family, entry, instance, false))
-      change.directive = "update if_present";
+  if (entry->is_new && entry->form == FORM_UPDATE)
+    change.options = update_options(family, entry);
   if (change.mentions.count || change.item)
     PUSH(*list, change);
 }
@@ -108,10 +111,18 @@ static void describe_change(struct finding *finding, const struct entry *entry, 
       text_format("%s(%s)", entry->item->clause->name, subarray_text(entry, &entry->whole));
   bool is_narrowed = false;
   for (enum side to = HOST; to < SIDES; to++)
-    is_narrowed |= entry->parts[to].count && !is_whole(entry, to);
+    is_narrowed |= entry->parts[to].count && !entry_is_whole(entry, to);
   finding->rule = is_narrowed ? "wide-transfer" : "needless-transfer";
   if (entry->form != FORM_UPDATE && entry->form != FORM_REGION && is_narrowed)
     now = update_mentions(entry);
+  /* The runtime skips a download of what no kernel wrote, though other compilers may not. */
+  if (!finding->bytes && !finding->transfers && now.count) {
+    finding->level = LEVEL_NOTE;
+    finding->message =
+        text_format("'%s' names a transfer that moves nothing; '%s' says what happens", was,
+                    mentions_text(now));
+    return;
+  }
   finding->message = !now.count ? text_format("'%s' is not needed", was)
                                 : text_format("'%s' moves more than is needed; '%s' is enough", was,
                                               mentions_text(now));
@@ -122,8 +133,8 @@ static void note_new_directives(struct finding *finding, changes own) {
     if (!change->directive)
       continue;
     bool is_region = text_is(change->directive, "data");
-    const char *text = text_format("put '%s %s' %s this statement", is_region ? "data" : "update",
-                                   mentions_text(change->mentions),
+    const char *text = text_format("put '%s %s%s' %s this statement", change->directive,
+                                   mentions_text(change->mentions), options_text(change->options),
                                    is_region          ? "round"
                                    : change->is_after ? "after"
                                                       : "before");
@@ -193,7 +204,7 @@ static void write_findings(struct writer *writer, struct family *family, const c
 }
 
 static void improve(struct family *family, bool careful) {
-  while (hoist_region(family, careful) || batch_updates(family, careful) ||
+  while (hoist_region(family, careful) || batch_updates(family, careful) || move_updates(family) ||
          narrow_proved(family, careful) || narrow_observed(family, careful))
     continue;
 }

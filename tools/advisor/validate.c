@@ -137,6 +137,8 @@ void array_losses(const struct family *family, plan before, const struct array *
                   struct ranges *lost) {
   struct family earlier = *family;
   earlier.entries = before;
+  if (array_is_row_table(family, array))
+    return;
   EACH (flow, array->flows) {
     struct ranges now = flow_losses(family, array, flow);
     struct ranges then = now.count ? flow_losses(&earlier, array, flow) : (struct ranges){0};

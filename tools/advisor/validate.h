@@ -16,6 +16,10 @@ bool subarray_bytes(const struct family *family, const struct entry *entry,
 /* Whether the entry named the whole of each allocation. */
 bool entry_names_all(const struct family *family, const struct entry *entry);
 
+/* Whether it holds the pointers to rows, which the runtime sets on the device whatever the clause.
+ */
+bool array_is_row_table(const struct family *family, const struct array *array);
+
 /* These return false if some size is not known. */
 bool entry_cost(const struct family *family, const struct entry *entry, enum side to,
                 struct cost *sum);

@@ -2,6 +2,8 @@
 #include "text.h"
 #include "walker.h"
 
+#include <string.h>
+
 enum { MAX_CALL_DEPTH = 12 };
 
 #define QUALIFIERS "const volatile static extern register restrict __restrict __restrict__ inline"
@@ -52,6 +54,34 @@ struct symbol *variable_member(struct walker *walker, struct symbol *owner, cons
   return member;
 }
 
+static void list_member(struct walker *walker, struct variable member) {
+  size_t start = strlen(member.name);
+  while (start && !strchr(".>", member.name[start - 1]))
+    start--;
+  if (!start || !member.shape.count)
+    return;
+  member.name += start;
+  EACH (known, walker->member_arrays)
+    if (text_is(known->name, member.name)) {
+      known->is_indirect |= member.is_indirect || known->shape.count != member.shape.count;
+      return;
+    }
+  PUSH(walker->member_arrays, member);
+}
+
+void variables_list_members(struct walker *walker) {
+  EACH (statement, walker->model->program->statements)
+    EACH (variable, (*statement)->scope)
+      list_member(walker, **variable);
+}
+
+int member_rank(struct walker *walker, const char *name) {
+  EACH (known, walker->member_arrays)
+    if (text_is(known->name, name) && !known->is_indirect)
+      return (int)known->shape.count;
+  return 0;
+}
+
 void variable_forget_member(struct walker *walker, const char *name) {
   PUSH(walker->epochs,
        (struct epoch){name, walker->frame, symbol_new("", SYMBOL_NUMBER, NULL)->number});
@@ -73,7 +103,8 @@ void variables_unite_members(struct walker *walker) {
 static const struct formula *resolve(struct phrase variable, void *context) {
   struct walker *walker = context;
   const struct slot *slot = variable_find(walker, variable.begin->text);
-  const struct formula *value = slot->is_opaque ? NULL : slot->value;
+  const struct formula *value =
+      slot->is_opaque || token_is(variable.begin, "NULL") ? NULL : slot->value;
   for (const struct token *name = variable.begin + 2; name < variable.end; name += 2) {
     struct symbol *owner = formula_as_symbol(value);
     value = owner ? formula_symbol(variable_member(walker, owner, name->text)) : NULL;
@@ -139,13 +170,41 @@ bool variable_changes(struct phrase code, const char *name) {
   return false;
 }
 
+bool is_structure(const struct walker *walker, const struct token *name) {
+  EACH (known, walker->structures)
+    if (text_is(*known, name->text))
+      return true;
+  return false;
+}
+
+void variables_forget_structures(struct walker *walker, const struct token *token) {
+  bool replaces = token_is(token, "*") && token_is(token + 2, "=") && token_is_unary(token) &&
+                  is_structure(walker, token + 1);
+  if (token->is_name && token_is(token + 1, "(") && !function_find(walker, token->text) &&
+      !token_is(token, "if while switch return sizeof assert free printf fwrite")) {
+    struct phrase arguments = token_inside(token + 1);
+    for (struct phrase argument; phrase_next(&arguments, &argument);)
+      replaces |= phrase_find(argument, "sizeof") == argument.end &&
+                  argument.begin < argument.end && is_structure(walker, argument.end - 1);
+  }
+  if (replaces)
+    variable_forget_member(walker, NULL);
+}
+
+/* What is done to a structure through its address shows as changes of members. */
+static bool is_structure_address(struct walker *walker, const struct token *name) {
+  return token_is(name - 1, "&") && is_structure(walker, name) &&
+         variable_find(walker, name->text)->kind == SYMBOL_OTHER;
+}
+
 static void forget(struct walker *walker, struct phrase code, int depth) {
   for (const struct token *token = code.begin; token < code.end; token++) {
     struct function *callee =
         token->is_name && token_is(token + 1, "(") ? function_find(walker, token->text) : NULL;
     if (callee && depth < MAX_CALL_DEPTH && walker->steps-- > 0)
       forget(walker, callee->body, depth + 1);
-    if (!is_changed(token))
+    variables_forget_structures(walker, token);
+    if (!is_changed(token) || is_structure_address(walker, token))
       continue;
     if (token_is(token - 1, ". ->"))
       variable_forget_member(walker, token->text);

@@ -36,10 +36,12 @@ struct walker {
   struct model *model;
   LIST(struct function) functions;
   LIST(const char *) subscripted; /* names that some subscript follows */
+  LIST(const char *) structures;  /* names that `.` or `->` follows */
   LIST(struct slot *) globals, locals;
   LIST(struct epoch) epochs;
   symbols members;
-  size_t first_local; /* of the current function */
+  LIST(struct variable) member_arrays; /* named by their last part, once each */
+  size_t first_local;                  /* of the current function */
   const struct source *source;
   struct frame *frame, *breakable;
   const struct moment *moment, *construct;
@@ -52,18 +54,25 @@ struct walker {
 
 struct slot *variable_find(struct walker *walker, const char *name);
 struct symbol *variable_member(struct walker *walker, struct symbol *owner, const char *name);
+/* How many subscripts lead to an element in any member of that name, or 0 if that is not known. */
+int member_rank(struct walker *walker, const char *name);
 const struct formula *variable_value(struct walker *walker, struct phrase phrase);
 /* `pointers` are what the value may be derived from. */
 void variable_set(struct walker *walker, struct slot *slot, const struct formula *value,
                   const symbols *pointers);
 void variable_forget_member(struct walker *walker, const char *name);
+/* Forgets every member if the token starts a store of a whole structure through a pointer, or a
+ * call of unknown code that is given one. */
+void variables_forget_structures(struct walker *walker, const struct token *token);
 /* Gives a new, unknown value to each variable that the code may change. */
 void variables_forget(struct walker *walker, struct phrase code);
+bool is_structure(const struct walker *walker, const struct token *name);
 bool is_declaration(struct phrase statement);
 /* `type` is the declaration's first token. The slot is not yet in scope. Null if there is no name.
  */
 struct slot *variable_declare(struct walker *walker, const struct token *type,
                               struct phrase declarator);
+void variables_list_members(struct walker *walker);
 void variables_unite_members(struct walker *walker);
 
 /* ---- expressions.c ---- */

@@ -21,6 +21,7 @@ const char *rule_description(const char *rule) {
       {"wide-transfer", "A transfer carries more elements than are needed."},
       {"copies-in-loop", "A loop copies an array in each iteration; a data region would keep it."},
       {"unbatched-updates", "A loop updates an array piece by piece."},
+      {"frequent-update", "An update runs more often than its values change or are read."},
       {"uninitialised-read", "The program reads elements that nothing has written."},
       {"conflicting-iterations",
        "Two iterations of a parallel loop touch an element that one writes."},
@@ -82,7 +83,7 @@ static const char *amounts(const struct report *report, const struct finding *fi
 
 const char *words_for_evidence(const struct report *report, const struct finding *finding) {
   const char *text =
-      finding->proved ? "proved for every run"
+      finding->proved ? "proved for all sizes"
                       : joined("observed in", " ",
                                words_for_count((int64_t)report->program->recordings.count, "run"));
   const char *saved = amounts(report, finding, 1), *added = amounts(report, finding, -1);

@@ -40,7 +40,8 @@ def moved(databases: list[str]) -> int:
                for name in databases)
 
 
-run("clang-22", "-w", "prog.c", "-lm", "-o", "serial")
+no_routines = [f"-Dacc_{name}(...)=" for name in ("copyin", "copyout")]
+run("clang-22", "-w", *no_routines, "prog.c", "-lm", "-o", "serial")
 before = record("before")
 findings = json.loads(run("acc-advise", "--format", "json", *before))["findings"]
 print(run("acc-advise", "--fix", *before), (folder / "prog.c").read_text(), sep="")

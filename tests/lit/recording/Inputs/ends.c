@@ -1,4 +1,5 @@
 /* Makes one stale read in each of argv[2] steps, and ends as argv[1] says. */
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,6 +30,12 @@ static void write_outside(int by) {
     a[a[i] + by] = 0;
 }
 
+static void *linger(void *unused) {
+  usleep(100000);
+  puts("lingered");
+  return unused;
+}
+
 int main(int argc, char **argv) {
   int sum = 0;
 #pragma acc enter data copyin(a)
@@ -54,6 +61,9 @@ int main(int argc, char **argv) {
   }
   if (!strcmp(how, "_exit"))
     _exit(3);
+  pthread_t thread;
+  if (!strcmp(how, "thread") && !pthread_create(&thread, NULL, linger, NULL))
+    pthread_exit(NULL);
   if (!strcmp(how, "spin"))
     spin_in_a_kernel();
   if (!strcmp(how, "outside"))
