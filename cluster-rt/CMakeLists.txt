@@ -34,6 +34,11 @@ add_library(acccluster-host OBJECT
   data/stats.c data/stream.c data/trace.c data/transfer.c data/tune.c)
 target_link_libraries(acccluster-host PUBLIC acccluster-core PkgConfig::JANSSON Threads::Threads)
 
+# For programs that call MPI themselves.
+file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.c)
+add_library(acccluster-mpi OBJECT ${mpi_sources})
+target_link_libraries(acccluster-mpi PUBLIC acccluster-core MPI::MPI_C PkgConfig::JANSSON)
+
 add_library(acccluster SHARED
   data/unobserved.c
   link/courier.c link/direct.c link/launcher.c link/link.c link/messages.c link/mpi.c link/root.c
@@ -42,7 +47,7 @@ add_library(acccluster SHARED
   device/dispatch.c device/exchange.c device/executor.c device/journal.c device/parts.c
   device/probes.c device/program.c device/run.c device/spares.c device/staging.c device/store.c
   device/versions.c)
-target_link_libraries(acccluster PRIVATE acccluster-host MPI::MPI_C OpenCL::OpenCL)
+target_link_libraries(acccluster PRIVATE acccluster-host acccluster-mpi OpenCL::OpenCL)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 # nodelete: exit handlers and the executor's thread must outlive a dlclose.
 target_link_options(acccluster PRIVATE
@@ -54,3 +59,7 @@ install(TARGETS acccluster LIBRARY DESTINATION lib)
 configure_file(${PROJECT_SOURCE_DIR}/include/openacc.h ${PROJECT_BINARY_DIR}/include/openacc.h
   COPYONLY)
 install(FILES ${PROJECT_SOURCE_DIR}/include/openacc.h DESTINATION include)
+
+# tools/cc gives these to programs.
+set(ACCCLUSTER_MPI_INCLUDE_DIRS ${MPI_C_INCLUDE_DIRS} PARENT_SCOPE)
+set(ACCCLUSTER_MPI_LIBRARIES ${MPI_C_LIBRARIES} PARENT_SCOPE)

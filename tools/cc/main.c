@@ -32,6 +32,10 @@ static const char *const instrumenting[] = {"--instrument", "-fplugin-arg-accclu
                                             NULL};
 static const char *const objects[] = {"*.o", "*.a", NULL};
 
+/* Those of the MPI that the runtime was built with. */
+static const char *const mpi_folders[] = {MPI_FOLDERS NULL};
+static const char *const mpi_libraries[] = {MPI_LIBRARIES NULL};
+
 /* GCC 12 only warns of these, so programs that were written for it have them. */
 static const char *const lenient[] = {"implicit-function-declaration",
                                       "implicit-int",
@@ -81,6 +85,8 @@ static void add_compile_options(struct command *command, const char *prefix) {
   /* The plugin defines it too, but does not run when Clang only preprocesses. */
   command_add(command, "-D_OPENACC=202211");
   command_format(command, "-isystem%s/include", prefix);
+  for (const char *const *folder = mpi_folders; *folder; folder++)
+    command_format(command, "-idirafter%s", *folder);
   for (const char *const *warning = lenient; *warning; warning++)
     command_format(command, "-Wno-error=%s", *warning);
   command_add(command, "--end-no-unused-arguments");
@@ -95,6 +101,16 @@ static void add_link_options(struct command *command, const char *prefix, bool i
   /* An instrumented kernel calls libm for what a device has built in. */
   command_format(command, "-Wl,--push-state,--no-as-needed,%s,--pop-state",
                  instrumented ? "-lacccluster-instrument,-lm" : "-lacccluster");
+}
+
+/* Last, and only if the program calls what nothing before it defines. */
+static void add_mpi_libraries(struct command *command) {
+  command_add(command, "-Wl,--push-state,--as-needed");
+  for (const char *const *library = mpi_libraries; *library; library++) {
+    command_add(command, "-Xlinker");
+    command_add(command, *library);
+  }
+  command_add(command, "-Wl,--pop-state");
 }
 
 int main(int argc, char **argv) {
@@ -118,7 +134,8 @@ int main(int argc, char **argv) {
       command_add(&command, argv[i]);
     }
   }
-  if (links(argc, argv))
-    return link_program(&command, prefix);
-  command_exec(&command);
+  if (!links(argc, argv))
+    command_exec(&command);
+  add_mpi_libraries(&command);
+  return link_program(&command, prefix);
 }
