@@ -207,11 +207,10 @@ TEST(a_claim_that_fails_only_at_a_rare_size_is_not_proved) {
 
 TEST(the_even_and_the_odd_elements_are_all_of_them) {
   const struct formula *zero = formula_constant(0), *two = formula_constant(2);
-  struct sweep halves[2] = {line(zero, size_of(rows, 0))};
-  halves[1] = halves[0];
-  for (int i = 0; i < 2; i++)
-    halves[i].section.extents[0] = extent_at(
-        formula_plus(formula_multiply(two, formula_symbol(halves[i].frame->counter)), i), 1);
+  struct frame *loop = loop_of(NULL, zero, size_of(rows, 0), 1);
+  const struct formula *even = formula_multiply(two, formula_symbol(loop->counter));
+  struct sweep halves[2] = {{{1, {extent_at(even, 1)}}, loop, NULL},
+                            {{1, {extent_at(formula_plus(even, 1), 1)}}, loop, NULL}};
   struct sweep whole = line(zero, formula_multiply(two, size_of(rows, 0)));
   assert_true(sweep_is_covered(whole, (sweeps){0}, (sweeps){halves, 2, 2}));
   assert_false(covers(halves[0], whole));

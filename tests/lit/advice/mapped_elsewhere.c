@@ -8,6 +8,9 @@
 // CHECK: #pragma acc update self(a[1:1])
 #ifdef _OPENACC
 #include <openacc.h>
+#else
+void acc_copyin(void *array, unsigned long bytes);
+void acc_copyout(void *array, unsigned long bytes);
 #endif
 #include <stdio.h>
 #include <stdlib.h>
