@@ -91,6 +91,12 @@ std::optional<size_t> Kernel::numberOf(const Value *value, Parameter::Kind kind)
   return parameters[argument->getArgNo()].number;
 }
 
+void Kernel::checkWordCount() {
+  if (wordCount() > ACC_MAX_WORDS)
+    error(nullptr, "this kernel uses " + Twine(arrays.size()) + " arrays and " +
+                       Twine(scalars.size()) + " scalars, more than a device takes; split it");
+}
+
 void Kernel::fail(IRBuilderBase &builder, KernelCheck check, Value *subscript, Value *own) {
   Value *zero = builder.getInt64(0);
   callIntrinsic(builder, intrinsic::fail, builder.getVoidTy(),

@@ -21,6 +21,9 @@ inline constexpr char print[] = "acc.print";      // (log, words...)
 inline constexpr char follow[] = "acc.follow";   // (table, scale, parent, slot, pointer): an offset
 inline constexpr char slot[] = "acc.slot";       // (target array, where its pointer is)
 inline constexpr char scratch[] = "acc.scratch"; // (scratch array, bytes)
+inline constexpr char message[] = "acc.message"; // (acc_message_kind, line, words...)
+inline constexpr char frame[] = "acc.frame";     // the offset of the iteration's frame, which it takes at first need
+inline constexpr char anywhere[] = "acc.anywhere"; // an offset, in an access that only analysis sees
 } // namespace intrinsic
 
 bool isCallTo(const llvm::Value *value, llvm::StringRef name);
@@ -91,6 +94,10 @@ public:
   size_t wordCount() const {
     return loops.size() * ACC_WORDS_PER_LOOP + arrays.size() * ACC_WORDS_PER_ARRAY + scalars.size();
   }
+  void checkWordCount();
+  int64_t addToFrame(uint64_t bytes) { // returns their offset
+    return std::exchange(frameBytes, frameBytes + llvm::alignTo(bytes, 16));
+  }
   bool mayKeepOrder() const {
     return llvm::any_of(loops, [](const KernelLoop &loop) { return loop.flags & ACC_AUTO; });
   }
@@ -120,6 +127,10 @@ public:
   std::vector<KernelReduction> reductions;
   std::vector<KernelCheck> checks;
   std::vector<KernelFormat> formats;
+
+  bool callsMpi = false;
+  std::vector<acc_message> messages;
+  int64_t frameBytes = 0;
 
   Nodes nodes;
   std::vector<acc_access> accesses;

@@ -181,7 +181,7 @@ void acccluster_v1_launch_async(const struct acc_kernel *kernel, const struct ac
                                 void *const *results, int64_t queue) {
   struct work work = process_begin(&kernel->site, queue);
   process_count_as(CALL_LAUNCH);
-  struct arguments arguments = {arrays, scalars, results};
+  struct arguments arguments = {arrays, scalars, results, NULL, NULL};
   observe_launch(kernel, &arguments);
   if (launch_kernel(work.runtime, kernel, bounds, &arguments))
     process_note_build();

@@ -22,7 +22,7 @@ struct job {
   struct kernel_record *record;
   const struct arguments *arguments;
   const struct bound_arrays *bound;
-  bool has_built;
+  bool has_built, is_resumed;
 };
 
 /* A loop inside one that does not run may have any bounds. */
@@ -170,7 +170,8 @@ static void follow_plan(struct job *job, const struct launch *launch, struct pla
   if (builds && runtime->compiler_is_gone)
     fail_too_late(runtime, &launch->kernel->site);
   adopt_layouts(runtime, launch->kernel, job->bound, plan);
-  kernel_record_count(job->record, plan, runtime->planner.rank_count);
+  if (!job->is_resumed)
+    kernel_record_count(job->record, plan, runtime->planner.rank_count);
   runtime->bytes_between_ranks += plan->transferred_bytes;
   struct outcome *outcome = results_expect(runtime, launch, plan->shares, job->bound->sizes);
   if (in_chunks)
@@ -264,8 +265,12 @@ bool launch_kernel(struct runtime *runtime, const struct acc_kernel *kernel,
   inspect_indices(runtime, record, &bound);
   if (itinerary_is_started())
     note_launch(runtime, record, bounds, &bound);
-  struct job job = {runtime, record, arguments, &bound, false};
+  struct job job = {runtime, record, arguments, &bound, false, false};
   kernel_record_judge(record, run(&job, bounds));
+  job.is_resumed = true;
+  while (arguments->resume &&
+         (bounds = arguments->resume(runtime, arguments->context, bound.scalars)))
+    run(&job, bounds);
   unbind_arrays(runtime, &bound);
   return job.has_built;
 }

@@ -95,7 +95,8 @@ static _Noreturn void fail_absent(struct runtime *runtime, const struct query *q
 /* A null pointer or a zero-length subarray is no error as long as a guard may protect it. Nor is a
  * structure's pointer to what the program does not need on the device. */
 static bool may_be_absent(const struct table *table, const struct query *query) {
-  bool is_optional = (query->array->flags & ACC_TARGET) && !query->unguarded;
+  bool is_optional = ((query->array->flags & ACC_TARGET) && !query->unguarded) ||
+                     (query->array->flags & ACC_ONLY_MESSAGES);
   return range_is_empty(query->certain) &&
          (!query->pointer || is_optional || table_find_vacancy(table, query->pointer));
 }

@@ -10,6 +10,10 @@ struct arguments {
   const struct acc_array_argument *arrays;
   const uint64_t *scalars;
   void *const *variables;
+  /* Null, or called after each run of the kernel. Returns the bounds of another run, or null. They
+   * are within the first, and it may change scalars that no footprint uses. */
+  const struct acc_bounds *(*resume)(struct runtime *runtime, void *context, uint64_t *scalars);
+  void *context;
 };
 
 /* The replies of the ranks that have a share. Null if the kernel has nothing to bring back. `sizes`

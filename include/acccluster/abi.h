@@ -132,6 +132,38 @@ void acccluster_v1_free_temporary(void *const *temporary);
  * are present, otherwise the host's. It is in the low bytes of the result. Blocks. */
 uint64_t acccluster_v1_device_value(const struct acc_site *site, const void *host, int64_t bytes);
 
+/* ---- MPI in a compute region ---- */
+
+enum acc_message_kind { ACC_SEND, ACC_RECV, ACC_SENDRECV, ACC_BARRIER, ACC_BCAST, ACC_ALLREDUCE };
+enum { ACC_MOST_MESSAGE_ARGUMENTS = 12, ACC_FINISHED = -1, ACC_FRAMES_HEADER = 16 };
+#define ACC_FRAMES_ADDRESS (INT64_C(1) << 60)
+
+/* Makes that call on the device's data, between two launches, and returns MPI_SUCCESS. Its
+ * arguments are words, and a buffer is its host address. `variables` has a bit for each that is in
+ * a variable, which is used on the host if none of it is present. */
+int64_t acccluster_v1_message(const struct acc_site *site, int64_t kind, const int64_t *arguments,
+                              int64_t variables);
+
+/* A call in a kernel. */
+struct acc_message {
+  int64_t kind; /* enum acc_message_kind */
+  int64_t line;
+};
+
+/* An iteration takes a frame when it first needs one, by counting up the uint32_t at the start of
+ * the ACC_FRAMES array. The frames follow ACC_FRAMES_HEADER bytes in. The kernel's last two scalars
+ * are the number that there is room for, and the number to resume. That is 0 at the first launch.
+ * At a later one, the launch's n-th iteration in the order of the serial loops stands for frame n.
+ *
+ * This is how a frame starts. The iteration's own variables follow. */
+struct acc_request {
+  int64_t iteration; /* its place in the order of the serial loops */
+  int64_t call;      /* the number, from 1, of the call at which it resumes; or ACC_FINISHED */
+  int64_t is_held;   /* the host sets it while the iteration is not to resume */
+  int64_t unused;    /* keeps what follows aligned */
+  int64_t arguments[ACC_MOST_MESSAGE_ARGUMENTS];
+};
+
 /* ---- Footprints ---- */
 
 /* A footprint is a list of nodes over mathematical integers; `a` and `b` name earlier nodes unless
@@ -217,6 +249,12 @@ enum acc_array_flag {
   /* An ordinary array whose every access is an atomic update of one element, with its `reducer`
    * and `type`, whose result is not used. Ranks may update separate copies, to be combined. */
   ACC_COMMUTATIVE = 256,
+
+  /* In a kernel that calls MPI: see acc_request. The program passes ACC_FRAMES_ADDRESS for it, and
+   * addresses in it count from there. */
+  ACC_FRAMES = 512,
+  /* Only MPI calls use it, so it is they that complain if it is absent. */
+  ACC_ONLY_MESSAGES = 1024,
 };
 
 struct acc_array {
@@ -397,6 +435,9 @@ struct acc_kernel {
   int64_t load_count;
   const struct acc_load *loads;
   struct acc_specialties specialties;
+  int64_t message_count;
+  const struct acc_message *messages;
+  int64_t frame_bytes;
 };
 
 /* The loop's source index takes `count` values: first, first + step, and so on. A negative count
@@ -421,6 +462,12 @@ void acccluster_v1_launch(const struct acc_kernel *kernel, const struct acc_boun
 void acccluster_v1_launch_async(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
                                 const struct acc_array_argument *arrays, const uint64_t *scalars,
                                 void *const *results, int64_t queue);
+/* For a kernel that calls MPI: launches it until every iteration has finished. It waits for the
+ * queue, and blocks. */
+void acccluster_v1_launch_resumable(const struct acc_kernel *kernel,
+                                    const struct acc_bounds *bounds,
+                                    const struct acc_array_argument *arrays,
+                                    const uint64_t *scalars, void *const *results, int64_t queue);
 
 #ifdef __cplusplus
 }

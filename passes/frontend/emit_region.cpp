@@ -2,6 +2,7 @@
 #include "frontend/data.h"
 #include "frontend/host_code.h"
 #include "frontend/launch.h"
+#include "frontend/messages.h"
 #include "frontend/privatise.h"
 
 using namespace clang;
@@ -23,8 +24,10 @@ public:
     Expr *queue = emitQueue(unit, region.clauses, code);
     code.append(region.prologue);
     bool hostReads = false;
-    for (Stmt **slot : region.hostCode)
+    for (Stmt **slot : region.hostCode) {
       hostReads |= readFromDevice(unit, scalars, offload, *slot);
+      hostReads |= sendFromDevice(unit, offload, *slot);
+    }
     if (queue && (hostReads || hasHostResults())) {
       code.push_back(
           b.runtime("wait", unit.context.VoidTy,

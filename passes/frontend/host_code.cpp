@@ -18,7 +18,7 @@ bool isReadableFromHost(Unit &unit, const Uses &uses) {
 
 bool canRunOnHost(Unit &unit, const Scalars &scalars, Stmt *statement) {
   Uses uses = usesOf(statement);
-  if (uses.calls || !uses.stores.empty() || !isReadableFromHost(unit, uses))
+  if (uses.callsForDevice || !uses.stores.empty() || !isReadableFromHost(unit, uses))
     return false;
   bool copiesStructure = false;
   visitSlots(statement, [&](Stmt *&slot) {
@@ -28,6 +28,9 @@ bool canRunOnHost(Unit &unit, const Scalars &scalars, Stmt *statement) {
   });
   return !copiesStructure && llvm::none_of(uses.outer, [&](const auto &entry) {
     auto &[variable, use] = entry;
+    // The runtime would send a copy on the device in place of the region's own value.
+    if (uses.calls && uses.addressed.contains(variable) && scalars.hidesDeviceCopy(variable))
+      return true;
     return scalars.isResident(variable) &&
            (use.written || !fitsInWord(unit.context, variable->getType()));
   });

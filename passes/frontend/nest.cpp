@@ -2,6 +2,7 @@
 
 #include "frontend/flow.h"
 #include "frontend/host_code.h"
+#include "frontend/messages.h"
 #include "frontend/sharing.h"
 #include "markers.h"
 
@@ -95,6 +96,8 @@ private:
       return refuse(loop, "its iterations cannot be counted before it starts");
     if (!isOutermost && order == Order::Unspecified && isShort(*canonical))
       return false;
+    if (isAuto && reachesMessageCall(loop->getBody()))
+      return refuse(loop, "it calls MPI");
     bool anyAuto = isAuto || llvm::any_of(launch.loops, [](NestLoop &l) { return l.isAuto; });
     if (launch.loops.size() >= (anyAuto ? marker::axisCount : size_t{ACC_MAX_LOOPS}))
       return refuse(loop, "the launch has as many loops as it can take");

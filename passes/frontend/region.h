@@ -86,6 +86,8 @@ public:
   bool isInDataClause(const clang::VarDecl *variable) const;
   // The current value may be on the device and not in the variable.
   bool isResident(const clang::VarDecl *variable) const;
+  // It is firstprivate, although it may be on the device.
+  bool hidesDeviceCopy(const clang::VarDecl *variable) const;
   // What the region writes to it is seen afterwards.
   bool outlivesRegion(const clang::VarDecl *variable) const;
   bool isNeededAfter(clang::Stmt *writer, const clang::VarDecl *variable) const;

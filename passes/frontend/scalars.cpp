@@ -30,6 +30,11 @@ bool Scalars::isResident(const VarDecl *variable) const {
   return isInDataClause(variable) || (isCopied(variable) && mayBePresent);
 }
 
+bool Scalars::hidesDeviceCopy(const VarDecl *variable) const {
+  return isScalar(variable) && !isResident(variable) &&
+         (variable->hasGlobalStorage() || scope.mapped.contains(variable));
+}
+
 bool Scalars::outlivesRegion(const VarDecl *variable) const {
   return isResident(variable) || isCopied(variable) || region.results.contains(variable);
 }

@@ -1,5 +1,7 @@
 #include "frontend/uses.h"
 
+#include "frontend/messages.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtOpenACC.h"
 #include "clang/AST/TypeLoc.h"
@@ -73,10 +75,12 @@ private:
           result.declared.insert(variable);
     if (auto *call = dyn_cast<CallExpr>(statement); call && !dependsOnArgumentsAlone(call)) {
       result.calls = true;
+      result.callsForDevice |= !messageCallOf(call);
       result.callsWithPointers |= llvm::any_of(
           call->arguments(), [](Expr *argument) { return argument->getType()->isPointerType(); });
     }
-    result.calls |= isa<AsmStmt, AtomicExpr>(statement);
+    if (isa<AsmStmt, AtomicExpr>(statement))
+      result.calls = result.callsForDevice = true;
     visitChildren(statement, [&](Stmt *&child) { walk(child); });
   }
 

@@ -22,6 +22,7 @@ struct Uses {
   // The elements and members that it loads, and that it assigns to.
   llvm::SmallVector<clang::Expr *> loads, stores;
   bool calls = false; // anything but a library function of its arguments alone
+  bool callsForDevice = false; // and that is not one of the MPI calls that a region may make
   bool callsWithPointers = false;
 
   bool has(const clang::VarDecl *variable) const {

@@ -50,6 +50,10 @@ public:
     for (acc_tile tile : {specialties.gpu_tile, specialties.cpu_tile, specialties.strips})
       fields.append({word(tile.x), word(tile.y)});
     fields.append({word(specialties.teams), word(specialties.lane_axes), word(specialties.cost)});
+    list<acc_message>(fields, kernel.messages, [&](const acc_message &message) -> Fields {
+      return {word(message.kind), word(message.line)};
+    });
+    fields.push_back(word(kernel.frameBytes));
     assert(fields.size() * sizeof(int64_t) == sizeof(acc_kernel));
     return constant(ConstantStruct::getAnon(fields));
   }
@@ -121,11 +125,14 @@ void emitLaunchCall(Kernel &kernel, StringRef source, StringRef sourceForOverlap
       storeWords(b, scalars), storeWords(b, results)};
   Value *queue = kernel.launch->getArgOperand(marker::LaunchQueue);
   bool isAsync = queue != b.getInt64(ACC_NO_QUEUE);
-  if (isAsync)
+  if (isAsync || kernel.callsMpi)
     operands.push_back(queue);
+  const char *entry = kernel.callsMpi ? ACC_ABI_PREFIX "launch_resumable"
+                      : isAsync       ? ACC_ABI_PREFIX "launch_async"
+                                      : ACC_ABI_PREFIX "launch";
   SmallVector<Type *> types(map_range(operands, [](Value *operand) { return operand->getType(); }));
   b.CreateCall(kernel.launch->getModule()->getOrInsertFunction(
-                   isAsync ? ACC_ABI_PREFIX "launch_async" : ACC_ABI_PREFIX "launch",
+                   entry,
                    FunctionType::get(b.getVoidTy(), types, false)),
                operands);
 }

@@ -64,7 +64,8 @@ size_t passGlobalAsArray(Kernel &kernel, GlobalVariable *global, const GlobalNot
 void lowerGlobals(Kernel &kernel, const GlobalNotes &notes) {
   uint64_t constantBytes = 0;
   for (GlobalVariable *global : exposeGlobals(*kernel.function)) {
-    bool isTable = global->isConstant() && global->hasDefinitiveInitializer() &&
+    // MPI can read only what has an address on the host.
+    bool isTable = !kernel.callsMpi && global->isConstant() && global->hasDefinitiveInitializer() &&
                    !global->isThreadLocal() && !global->getInitializer()->needsRelocation() &&
                    bytesOf(global) <= mostTableBytes;
     if (!isTable || (constantBytes += bytesOf(global)) > mostConstantBytes) {

@@ -80,7 +80,7 @@ void lowerCall(Kernel &kernel, CallInst *call) {
   StringRef name = plainName(callee->getName());
   if (name == marker::subscript || lowerCopy(call, name) || lowerFailure(kernel, call, name) ||
       lowerOnDevice(call, name) || lowerPrintCall(kernel, call, name) ||
-      lowerMathCall(call, name) || lowerComplexCall(call, name) || callee->isIntrinsic())
+      lowerMessageCall(kernel, call, name) || lowerMathCall(call, name) || lowerComplexCall(call, name) || callee->isIntrinsic())
     return;
   if (name.starts_with(ACC_ABI_PREFIX) || name.starts_with("__acc_"))
     return kernel.error(call,

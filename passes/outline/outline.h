@@ -37,6 +37,7 @@ void inlineCalls(Kernel &kernel, const Routines &routines);
 void lowerLibraryCalls(Kernel &kernel);
 void lowerGlobals(Kernel &kernel, const GlobalNotes &notes);
 void lowerMemoryCalls(Kernel &kernel);
+void moveLocalsToFrames(Kernel &kernel);
 void lowerPointers(Kernel &kernel);
 void lowerPrivateArrays(Kernel &kernel);
 
@@ -52,6 +53,9 @@ llvm::Value *storeWords(llvm::IRBuilder<> &b, llvm::ArrayRef<llvm::Value *> word
 bool lowerMathCall(llvm::CallInst *call, llvm::StringRef name);
 bool lowerComplexCall(llvm::CallInst *call, llvm::StringRef name);
 bool lowerPrintCall(Kernel &kernel, llvm::CallInst *call, llvm::StringRef name);
+bool lowerMessageCall(Kernel &kernel, llvm::CallInst *call, llvm::StringRef name);
+
+bool holdsPointers(llvm::AllocaInst *array);
 
 // Programs give routine directives to sqrt and the like, whose bodies no file has.
 bool hasDeviceVersion(llvm::Function &declaration);

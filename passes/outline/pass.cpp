@@ -4,6 +4,7 @@
 #include "instrument/instrument.h"
 #include "opencl/source.h"
 #include "outline/defer.h"
+#include "schedule/resume.h"
 #include "schedule/schedule.h"
 #include "simplify.h"
 
@@ -22,6 +23,7 @@ void outline(const Site &site, const Routines &routines, Kernel &kernel) {
       clean,
       lowerMemoryCalls,
       [&](Kernel &k) { lowerGlobals(k, notes); },
+      moveLocalsToFrames,
       lowerPointers,
       clean,
       lowerPrivateArrays,
@@ -29,17 +31,14 @@ void outline(const Site &site, const Routines &routines, Kernel &kernel) {
   for (const auto &step : steps)
     if (!kernel.failed)
       step(kernel);
-  if (kernel.wordCount() > ACC_MAX_WORDS)
-    kernel.error(nullptr, "this kernel uses " + Twine(kernel.arrays.size()) + " arrays and " +
-                              Twine(kernel.scalars.size()) +
-                              " scalars, more than a device takes; split it");
+  kernel.checkWordCount();
 }
 
 void print(Kernel &kernel, const PassOptions &options) {
   Function *forOverlap = scheduleVariant(kernel, /*disjoint=*/false);
   Function *usual = scheduleVariant(kernel, /*disjoint=*/true);
   std::string sourceForOverlap = printSource(kernel, {forOverlap});
-  Forms forms = findForms(kernel, *usual);
+  Forms forms = kernel.callsMpi ? Forms{usual} : findForms(kernel, *usual);
   std::string source = printSource(kernel, forms);
   if (options.dumpOpenCL && !kernel.failed)
     errs() << "// OpenCL C for " << kernel.file << ":" << kernel.line << "\n" << source;
@@ -64,6 +63,8 @@ void compile(const Site &site, const Routines &routines, const PassOptions &opti
     return printFootprints(kernel, outs());
   assignAxes(kernel, summary.contiguity);
   explain(kernel);
+  if (kernel.callsMpi && !kernel.failed)
+    makeResumable(kernel);
   if (options.lastStage == PassOptions::Schedule)
     scheduleVariant(kernel, /*disjoint=*/true);
   else if (!kernel.failed)

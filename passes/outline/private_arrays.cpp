@@ -40,6 +40,8 @@ Value *findMisplaced(const Kernel &kernel) {
   return nullptr;
 }
 
+} // namespace
+
 bool holdsPointers(AllocaInst *array) {
   return any_of(instructions(array->getFunction()), [&](Instruction &instruction) {
     auto *store = dyn_cast<StoreInst>(&instruction);
@@ -47,8 +49,6 @@ bool holdsPointers(AllocaInst *array) {
            is_contained(rootsOf(store->getPointerOperand()), array);
   });
 }
-
-} // namespace
 
 void lowerPrivateArrays(Kernel &kernel) {
   SmallVector<AllocaInst *> arrays;

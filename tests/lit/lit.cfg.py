@@ -10,6 +10,8 @@
 %exits     asserts a command's exit status: see helpers/exits.py
 %paste_hints  adds the hints that remarks suggest to a program: see helpers/paste_hints.py
 %random_kernels  prints a program of random kernels: see helpers/random_kernels.py
+%random_messages  likewise, of regions that call MPI: see helpers/random_messages.py
+%same_mpi  compares an MPI program with its plain build: see helpers/same_mpi.py
 %fixed     applies acc-advise --fix to a program and checks the result: see helpers/fixed.py
 
 LLVM's tools and acc-cc are on the PATH.
@@ -69,6 +71,7 @@ config.substitutions += [
     ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(root))),
 ]
-for name in ("same", "stats", "exits", "paste_hints", "random_kernels", "fixed"):
+for name in ("same_mpi", "same", "stats", "exits", "paste_hints", "random_kernels",
+             "random_messages", "fixed"):
     helper = shlex.join([sys.executable, str(here / "helpers" / f"{name}.py")])
     config.substitutions.append((f"%{name}", helper))
