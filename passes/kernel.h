@@ -22,8 +22,10 @@ inline constexpr char follow[] = "acc.follow";   // (table, scale, parent, slot,
 inline constexpr char slot[] = "acc.slot";       // (target array, where its pointer is)
 inline constexpr char scratch[] = "acc.scratch"; // (scratch array, bytes)
 inline constexpr char message[] = "acc.message"; // (acc_message_kind, line, words...)
-inline constexpr char frame[] = "acc.frame";     // the offset of the iteration's frame, which it takes at first need
-inline constexpr char anywhere[] = "acc.anywhere"; // an offset, in an access that only analysis sees
+inline constexpr char frame[] =
+    "acc.frame"; // the offset of the iteration's frame, which it takes at first need
+inline constexpr char anywhere[] =
+    "acc.anywhere"; // an offset, in an access that only analysis sees
 } // namespace intrinsic
 
 bool isCallTo(const llvm::Value *value, llvm::StringRef name);

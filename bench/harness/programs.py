@@ -26,7 +26,11 @@ SMALL = {
 }
 # Those that also have a hand-written version in peers/. The other files there are their plumbing.
 PEERS = ["gaussblur", "matmul", "srad", "moving_average"]
-RIVALS = ["peer", "gcc", "openmp"]
+# Those that call MPI in their regions. They run only when named, and have versions of their own.
+WITH_MPI = {"ping_pong": ["8", "2000"], "ring_average": ["4194304", "100"]}
+SIZES = SMALL | WITH_MPI
+MACROS = {"split": "-DBY_HAND", "routine": "-DIN_ROUTINE"}
+RIVALS = ["peer", "gcc", "openmp", *MACROS]
 GCC = ["gcc-12", "-O3", "-fopenacc", "-foffload=nvptx-none", "-fcf-protection=none",
        "-foffload-options=nvptx-none=-misa=sm_80", "-foffload-options=-lm", "-fno-stack-protector",
        "-no-pie"]
@@ -50,6 +54,10 @@ def output_of(command: list[str], environment: dict[str, str] | None = None) -> 
 
 
 def exists(name: str, version: str, ranks: int = 1) -> bool:
+    if version in MACROS:
+        return name == "ring_average" or (name, version) == ("ping_pong", "split")
+    if name in WITH_MPI:
+        return version not in RIVALS
     if version == "peer":
         return name in PEERS and (ranks == 1 or name != "moving_average")
     return ranks == 1 or version not in RIVALS
@@ -74,7 +82,9 @@ def build_one(name: str, version: str, folder: Path, options: argparse.Namespace
     sources = [BENCH / f"{name}.c"]
     command = [*(GCC if version == "gcc" else options.cc or [options.build / "bin/acc-cc", "-O3"]),
                *sources]
-    if version == "openmp":
+    if version in MACROS:
+        command.append(MACROS[version])
+    elif version == "openmp":
         translated = folder / f"{name}-openmp.c"
         translated.write_text(as_openmp(sources[0].read_text()))
         command = [*OPENMP, f"-I{BENCH}", translated]

@@ -101,17 +101,19 @@ static int64_t depth_of(const struct launch *launch, const struct plan *plan) {
   double words = 0;
   for (int slot = 0; slot < launch->slot_count; slot++)
     words += (double)words_of(launch->layouts[slot]->size);
-  return (int64_t)fmin(fmax(plan->work, fmin(words, GUESSING_ROOM * plan->work)) / iterations_of(launch),
-                       INT32_MAX);
+  return (int64_t)fmin(
+      fmax(plan->work, fmin(words, GUESSING_ROOM * plan->work)) / iterations_of(launch), INT32_MAX);
 }
 
 static struct version choose_version(const struct job *job, const struct launch *launch,
                                      const struct plan *plan) {
   const struct acc_specialties *specialties = &job->record->memo.kernel->specialties;
   int64_t mode = job->runtime->settings.specialise;
-  bool pays = mode == SPECIALISE_AUTO ? deserves_version(job->record, launch, plan) : mode == SPECIALISE_ALWAYS;
+  bool pays = mode == SPECIALISE_AUTO ? deserves_version(job->record, launch, plan)
+                                      : mode == SPECIALISE_ALWAYS;
   if (!pays || job->bound->overlap ||
-      !(specialties->sizes || specialties->tile_axes || specialties->lane_axes || specialties->teams))
+      !(specialties->sizes || specialties->tile_axes || specialties->lane_axes ||
+        specialties->teams))
     return (struct version){0};
   struct version version =
       versions_choose(&job->record->versions, specialties->sizes, job->bound->scalars);

@@ -62,8 +62,8 @@ static struct volume volume_of(const struct run_order *order, const struct plan 
 bool pipeline_suits(const struct runtime *runtime, const struct launch *launch,
                     const struct bound_arrays *bound, const struct plan *plan) {
   const struct acc_kernel *kernel = launch->kernel;
-  if (plan->ordering.ordered || plan->ordering.stepped || plan->merges.count || kernel->message_count ||
-      (kernel->loops[0].flags & ACC_SERIAL))
+  if (plan->ordering.ordered || plan->ordering.stepped || plan->merges.count ||
+      kernel->message_count || (kernel->loops[0].flags & ACC_SERIAL))
     return false;
   for (int64_t i = 0; i < kernel->array_count; i++)
     if (kernel->arrays[i].flags & REPLIED_FLAGS)

@@ -1,5 +1,5 @@
-/* The MPI calls of compute regions, which the host makes on their behalf. A send never waits for its
- * receiver. The caller holds the runtime's lock, and a bad argument ends the job. */
+/* The MPI calls of compute regions, which the host makes on their behalf. A send never waits for
+ * its receiver. The caller holds the runtime's lock, and a bad argument ends the job. */
 #ifndef ACCCLUSTER_MPI_CALLS_H
 #define ACCCLUSTER_MPI_CALLS_H
 
@@ -32,7 +32,8 @@ struct call {
 
 /* `arguments` are the call's, as words. */
 void call_open(struct runtime *runtime, struct call *call, struct acc_site site,
-               enum acc_message_kind kind, const int64_t *arguments, const struct whereabouts *where);
+               enum acc_message_kind kind, const int64_t *arguments,
+               const struct whereabouts *where);
 
 const char *call_name(const struct call *call);
 void buffer_close(struct buffer *buffer);

@@ -33,7 +33,8 @@ static void read_communicator(struct reading *reading, int at) {
   PMPI_Initialized(&has_started);
   PMPI_Finalized(&has_ended);
   if (!has_started || has_ended || reading->runtime->link.rank_count > 1) {
-    report_error(&reading->call->site, "%s must come between the program's MPI_Init and MPI_Finalize",
+    report_error(&reading->call->site,
+                 "%s must come between the program's MPI_Init and MPI_Finalize",
                  call_name(reading->call));
     runtime_abort(reading->runtime);
   }

@@ -112,10 +112,10 @@ static void set_timer(int64_t seconds) {
   static timer_t timer;
   static bool exists;
   if (!exists)
-    exists = timer_create(CLOCK_MONOTONIC,
-                          &(struct sigevent){.sigev_notify = SIGEV_THREAD,
-                                             .sigev_notify_function = ring},
-                          &timer) == 0;
+    exists = timer_create(
+                 CLOCK_MONOTONIC,
+                 &(struct sigevent){.sigev_notify = SIGEV_THREAD, .sigev_notify_function = ring},
+                 &timer) == 0;
   if (exists)
     timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = seconds}, NULL);
 }

@@ -42,7 +42,8 @@ struct frames frames_create(struct runtime *runtime, const struct acc_kernel *ke
   frames.room = (int64_t)fmax(1, fmin(iterations, (double)bytes / (double)kernel->frame_bytes));
   frames.device = handle_allocate(runtime, &kernel->site, bytes_of(&frames, frames.room));
   if (!frames.device) {
-    report_error(&kernel->site, "the device has no memory left for this kernel's private variables");
+    report_error(&kernel->site,
+                 "the device has no memory left for this kernel's private variables");
     runtime_abort(runtime);
   }
   copy(runtime, &frames, UPLOAD, (char[ACC_FRAMES_HEADER]){0}, 0);
@@ -64,7 +65,8 @@ static void download_first(struct runtime *runtime, struct frames *frames) {
   frames->count = *(const uint32_t *)frames->host;
   if (frames->count > frames->room) {
     report_error(&frames->kernel->site,
-                 "%" PRId64 " iterations of this loop call MPI or use a private array, and there is "
+                 "%" PRId64
+                 " iterations of this loop call MPI or use a private array, and there is "
                  "room to keep %" PRId64 "; make the calls in a shorter loop of their own",
                  frames->count, frames->room);
     runtime_abort(runtime);
@@ -129,7 +131,9 @@ static bool start_calls(struct runtime *runtime, struct frames *frames) {
     }
     const struct acc_message *message = &kernel->messages[request->call - 1];
     struct whereabouts where = {
-        frames->host, bytes_at(ACC_FRAMES_ADDRESS + ((const char *)request - frames->host), kernel->frame_bytes), 0};
+        frames->host,
+        bytes_at(ACC_FRAMES_ADDRESS + ((const char *)request - frames->host), kernel->frame_bytes),
+        0};
     call_open(runtime, &frames->calls[n], (struct acc_site){kernel->site.file, message->line},
               message->kind, request->arguments, &where);
     frames->open[frames->open_count++] = &frames->calls[n];

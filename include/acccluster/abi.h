@@ -367,7 +367,8 @@ struct acc_specialties {
   struct acc_tile strips; /* the loads that a group can stage, along each axis; {0} if it cannot */
   int64_t teams;          /* enum acc_teams */
   int64_t lane_axes;      /* as tile_axes, for a CPU, whose tile is a vector along axis 0 */
-  int64_t cost; /* a guess at the simple operations in an iteration, which weighs what is worth it */
+  int64_t
+      cost; /* a guess at the simple operations in an iteration, which weighs what is worth it */
 };
 
 /* The source defines

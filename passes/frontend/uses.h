@@ -21,7 +21,7 @@ struct Uses {
   llvm::SmallPtrSet<const clang::VarDecl *, 8> addressed;
   // The elements and members that it loads, and that it assigns to.
   llvm::SmallVector<clang::Expr *> loads, stores;
-  bool calls = false; // anything but a library function of its arguments alone
+  bool calls = false;          // anything but a library function of its arguments alone
   bool callsForDevice = false; // and that is not one of the MPI calls that a region may make
   bool callsWithPointers = false;
 

@@ -132,8 +132,7 @@ void emitLaunchCall(Kernel &kernel, StringRef source, StringRef sourceForOverlap
                                       : ACC_ABI_PREFIX "launch";
   SmallVector<Type *> types(map_range(operands, [](Value *operand) { return operand->getType(); }));
   b.CreateCall(kernel.launch->getModule()->getOrInsertFunction(
-                   entry,
-                   FunctionType::get(b.getVoidTy(), types, false)),
+                   entry, FunctionType::get(b.getVoidTy(), types, false)),
                operands);
 }
 

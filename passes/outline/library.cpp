@@ -80,7 +80,8 @@ void lowerCall(Kernel &kernel, CallInst *call) {
   StringRef name = plainName(callee->getName());
   if (name == marker::subscript || lowerCopy(call, name) || lowerFailure(kernel, call, name) ||
       lowerOnDevice(call, name) || lowerPrintCall(kernel, call, name) ||
-      lowerMessageCall(kernel, call, name) || lowerMathCall(call, name) || lowerComplexCall(call, name) || callee->isIntrinsic())
+      lowerMessageCall(kernel, call, name) || lowerMathCall(call, name) ||
+      lowerComplexCall(call, name) || callee->isIntrinsic())
     return;
   if (name.starts_with(ACC_ABI_PREFIX) || name.starts_with("__acc_"))
     return kernel.error(call,
@@ -112,7 +113,7 @@ bool isLibraryFunction(StringRef name) {
 bool hasDeviceVersion(Function &declaration) {
   TargetLibraryInfoImpl known(declaration.getParent()->getTargetTriple());
   LibFunc which;
-  return declaration.getName() == "acc_on_device" ||
+  return declaration.getName() == "acc_on_device" || declaration.getName().starts_with("MPI_") ||
          TargetLibraryInfo(known).getLibFunc(declaration, which);
 }
 

@@ -54,9 +54,9 @@ void moveToFrame(AllocaInst *local, Value *frames, int64_t offset) {
     IRBuilder<> b(user);
     Value *&address = addresses[user];
     if (!address)
-      address = b.CreatePtrAdd(
-          frames,
-          b.CreateAdd(callIntrinsic(b, intrinsic::frame, b.getInt64Ty(), {}), b.getInt64(offset)));
+      address =
+          b.CreatePtrAdd(frames, b.CreateAdd(callIntrinsic(b, intrinsic::frame, b.getInt64Ty(), {}),
+                                             b.getInt64(offset)));
     use.set(address);
   }
   local->eraseFromParent();

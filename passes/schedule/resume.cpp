@@ -97,8 +97,8 @@ private:
   BasicBlock *newBlock() { return BasicBlock::Create(b.getContext(), "", kernel.function); }
   Value *lastScalar(size_t back) const { return kernel.scalar(kernel.scalars.size() - 1 - back); }
   Value *inFrame(int64_t offset) {
-    return b.CreatePtrAdd(frames, b.CreateAdd(b.CreateLoad(b.getInt64Ty(), frameOffset),
-                                              b.getInt64(offset)));
+    return b.CreatePtrAdd(
+        frames, b.CreateAdd(b.CreateLoad(b.getInt64Ty(), frameOffset), b.getInt64(offset)));
   }
   void useFrame(Value *number) {
     b.CreateStore(b.CreateAdd(b.CreateMul(number, b.getInt64(kernel.frameBytes)),
@@ -130,8 +130,9 @@ private:
       Value *index = kernel.index(loop), *isDownward = b.CreateIsNeg(bound(1));
       auto forwards = [&](Value *v) { return b.CreateSelect(isDownward, b.CreateNeg(v), v); };
       Value *distance = forwards(b.CreateSub(index, b.CreateTrunc(bound(0), index->getType())));
-      number = b.CreateAdd(b.CreateMul(number, bound(2)),
-                           b.CreateUDiv(b.CreateZExt(distance, b.getInt64Ty()), forwards(bound(1))));
+      number =
+          b.CreateAdd(b.CreateMul(number, bound(2)),
+                      b.CreateUDiv(b.CreateZExt(distance, b.getInt64Ty()), forwards(bound(1))));
     }
     return number;
   }
@@ -154,9 +155,9 @@ private:
     b.SetInsertPoint(before);
     b.CreateCondBr(b.CreateIsNull(b.CreateLoad(b.getInt64Ty(), frameOffset)), taking, after);
     b.SetInsertPoint(taking);
-    Value *number = b.CreateZExt(b.CreateAtomicRMW(AtomicRMWInst::Add, frames, b.getInt32(1), {},
-                                                   AtomicOrdering::Monotonic),
-                                 b.getInt64Ty());
+    Value *number = b.CreateZExt(
+        b.CreateAtomicRMW(AtomicRMWInst::Add, frames, b.getInt32(1), {}, AtomicOrdering::Monotonic),
+        b.getInt64Ty());
     goOnIf(b.CreateICmpULT(number, lastScalar(1)));
     useFrame(number);
     b.CreateStore(numberIteration(), inFrame(offsetof(acc_request, iteration)));

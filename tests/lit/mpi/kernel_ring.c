@@ -51,8 +51,8 @@ int main(int argc, char **argv) {
   // A short message leaves the rest of its buffer. This loop keeps its order, as it calls MPI.
 #pragma acc kernels
   for (int i = 0; i < ROWS; i++)
-    MPI_Sendrecv(offsets, 3, MPI_INT, right, 0, &grid[i][4], 8, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG,
-                 MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Sendrecv(offsets, 3, MPI_INT, right, 0, &grid[i][4], 8, MPI_INT, MPI_ANY_SOURCE,
+                 MPI_ANY_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 
   for (int i = 0; rank == 0 && i < ROWS; i++)
     for (int j = 0; j < COLUMNS; j++)
