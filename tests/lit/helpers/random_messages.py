@@ -53,7 +53,8 @@ class Region:
 
     def shared(self) -> str:
         """The same on every rank, and under M."""
-        return f"(({self.pick(['i', 's', '2', *self.counters])} + {self.pick(['s', 'i', '1'])}) % M)"
+        first = self.pick(["i", "s", "2", *self.counters])
+        return f"(({first} + {self.pick(['s', 'i', '1'])}) % M)"
 
     def value(self) -> str:
         parts = [self.pick(["x", "(long)y", "c", "*p", "own[s % 3]", "me", f"a[i][{self.shared()}]",
@@ -72,12 +73,14 @@ class Region:
             # Plain MPI need not buffer a message to the sender itself.
             f"if (ranks > 1) {{ MPI_Send({buffer}, {count}, MPI_LONG, right, i, {WORLD}); c++; "
             f"MPI_Recv({buffer}, {count}, MPI_LONG, left, i, {WORLD}, MPI_STATUS_IGNORE); }}",
-            f"{{ MPI_Status status; MPI_Sendrecv(a[i], 2, MPI_LONG, left, i, &b[i][3], 5, MPI_LONG, "
-            f"right, i, {WORLD}, &status); c += status.MPI_SOURCE + status.MPI_TAG; }}"]
+            f"{{ MPI_Status status; MPI_Sendrecv(a[i], 2, MPI_LONG, left, i, &b[i][3], 5, "
+            f"MPI_LONG, right, i, {WORLD}, &status); "
+            f"c += status.MPI_SOURCE + status.MPI_TAG; }}"]
         if self.mode != "parallel loop":
             forms += [f"MPI_Barrier({WORLD});",
                       f"MPI_Bcast({buffer}, {count}, MPI_LONG, s % ranks, {WORLD});",
-                      f"MPI_Allreduce(MPI_IN_PLACE, {buffer}, {count}, MPI_LONG, MPI_MAX, {WORLD});",
+                      f"MPI_Allreduce(MPI_IN_PLACE, {buffer}, {count}, MPI_LONG, MPI_MAX, "
+                      f"{WORLD});",
                       f"MPI_Allreduce(&a[i][2], &x, 1, MPI_LONG, MPI_MIN, {WORLD});"]
         return self.pick(forms)
 
@@ -92,8 +95,10 @@ class Region:
                           f"{{ int {k} = 0; do {body} while (++{k} < {end}); }}"])
 
     def statement(self, depth: int) -> str:
-        kind = self.pick(["call", "call", "work", "work", *["if", "loop", "loop", "switch"] * (depth > 0),
-                          *["leave"] * bool(self.counters), *["launch"] * (self.mode == "parallel")])
+        kind = self.pick(["call", "call", "work", "work",
+                          *["if", "loop", "loop", "switch"] * (depth > 0),
+                          *["leave"] * bool(self.counters),
+                          *["launch"] * (self.mode == "parallel")])
         if kind == "if":
             return f"if ({self.shared()} % 2) {self.block(depth - 1)} else {self.block(0)}"
         if kind == "switch":
