@@ -27,8 +27,8 @@ struct frames frames_create(struct runtime *runtime, const struct acc_kernel *ke
                             const struct acc_bounds *bounds);
 void frames_destroy(struct runtime *runtime, struct frames *frames);
 
-/* As `resume` in struct arguments. It makes the launch's requests, and blocks until some iterations
- * can go on. */
-const struct acc_bounds *frames_serve(struct runtime *runtime, void *frames, uint64_t *scalars);
+/* As `resume` in struct arguments, with the frames. It makes the launch's requests, and blocks
+ * until some iterations can go on. */
+const struct acc_bounds *frames_serve(struct runtime *runtime, void *context, uint64_t *scalars);
 
 #endif
