@@ -8,7 +8,7 @@ using namespace llvm;
 namespace acccluster {
 
 // Each level may have two operands, and nothing remembers their nodes.
-constexpr int mostDepth = 6;
+constexpr int mostRealDepth = 6;
 
 static StringRef builtinOf(const Value *value) {
   const auto *call = dyn_cast<CallInst>(value);
@@ -36,7 +36,7 @@ std::optional<Node> Translator::wholeNumber(Value *real, BasicBlock *at, int dep
     return integer ? std::optional(nodes.constant(*integer)) : std::nullopt;
   }
   auto *operation = dyn_cast<Instruction>(real);
-  if (!operation || depth == mostDepth ||
+  if (!operation || depth == mostRealDepth ||
       !(real->getType()->isFloatTy() || real->getType()->isDoubleTy()))
     return std::nullopt;
   if (isa<SIToFPInst, UIToFPInst>(operation)) {

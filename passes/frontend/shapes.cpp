@@ -5,9 +5,9 @@ using namespace clang;
 namespace acccluster {
 namespace {
 
-class Describer {
+class ShapeDescriber {
 public:
-  Describer(const Unit &unit, const Region &region)
+  ShapeDescriber(const Unit &unit, const Region &region)
       : unit(unit), context(unit.context), region(region) {}
 
   std::string describe(const std::string &name, QualType type, int64_t slot) const {
@@ -68,7 +68,7 @@ private:
 
 std::string describeShapes(const Unit &unit, const Region &region, const VarDecl *variable) {
   const auto *parameter = dyn_cast<ParmVarDecl>(variable);
-  Describer describer(unit, region);
+  ShapeDescriber describer(unit, region);
   std::string name = variable->getNameAsString();
   return describer.describe(name, parameter ? parameter->getOriginalType() : variable->getType(),
                             -1) +

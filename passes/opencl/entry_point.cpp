@@ -146,8 +146,7 @@ private:
     if (hasTiles)
       printTileCalls();
     out << "    acc_iteration(" << arguments("") << ");\n"
-        << (hasTiles ? "#endif\n" : "") << "  " << std::string(axes.size(), '}')
-        << "\n";
+        << (hasTiles ? "#endif\n" : "") << "  " << std::string(axes.size(), '}') << "\n";
   }
 
   std::string arguments(StringRef accumulatorSuffix) const {

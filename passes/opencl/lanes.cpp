@@ -19,7 +19,8 @@ public:
       : kernel(kernel), lanes(lanes), s(s), e(s.e), v(kernel, lanes, e), out(out) {}
 
   void print(Function &function) {
-    out << "  const int_v lanes = ACC_LANE(int) < x_count;\n  int_v mask = lanes;\n  ulong spare = 0;\n";
+    out << "  const int_v lanes = ACC_LANE(int) < x_count;\n  int_v mask = lanes;\n  ulong spare = "
+           "0;\n";
     for (Argument &parameter : function.args())
       lanes.differ(&parameter) ? spread(parameter) : s.spread(parameter);
     for (Instruction &instruction : instructions(function))
@@ -74,7 +75,8 @@ private:
 
   // A masked block is entered from the start of its stretch.
   BasicBlock *entranceOf(BasicBlock *block) const {
-    return lanes.isMasked(block) ? lanes.stretches().find(lanes.joinAfter(block))->second[0] : block;
+    return lanes.isMasked(block) ? lanes.stretches().find(lanes.joinAfter(block))->second[0]
+                                 : block;
   }
 
   void printWhole(BasicBlock *block) {
@@ -120,7 +122,8 @@ private:
   }
 
   void compute(Instruction &instruction) {
-    std::string value = isa<PHINode>(instruction) ? nextOf(instruction) : v.computeAll(&instruction);
+    std::string value =
+        isa<PHINode>(instruction) ? nextOf(instruction) : v.computeAll(&instruction);
     if (value.empty())
       out << formatv("{0}ACC_X {1} = {2}({3});\n", forRows(&instruction), e.name(&instruction),
                      instruction.getType()->isIntegerTy(1) ? "-(int)(bool)" : "",
@@ -197,8 +200,8 @@ private:
     if (end->getNumSuccessors() == 1 && !lanes.differ(end))
       return "true";
     Value *value = end->getOperand(0);
-    std::string tested = isa<Constant>(value) ? e.name(value)
-                                              : e.holder(value) + e.along(value, "[0]", "");
+    std::string tested =
+        isa<Constant>(value) ? e.name(value) : e.holder(value) + e.along(value, "[0]", "");
     std::string test = "(" + tested + " != " + tested + ")";
     if (auto *choice = dyn_cast<SwitchInst>(end)) {
       bool isDefault = choice->getDefaultDest() == to;

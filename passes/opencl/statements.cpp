@@ -34,16 +34,15 @@ void Statements::spread(Argument &parameter) {
     return;
   Type *type = parameter.getType();
   std::string first = spellParameter(kernel, parameter.getArgNo());
-  out << "  " << typeOf(&parameter, type) << e.holder(&parameter) << extents(&parameter)
-      << ";\n";
+  out << "  " << typeOf(&parameter, type) << e.holder(&parameter) << extents(&parameter) << ";\n";
   std::optional<size_t> loop = kernel.numberOf(&parameter, Parameter::Index);
   if (!loop)
     return assign(&parameter, first + " + (y * ACC_TILE_X + x) * sizeof(ulong)");
   std::string cast = "(" + spellIndexType(kernel.loops[*loop], type) + ")";
-  assign(&parameter, cast + first + " + " + cast + "(" +
-                           e.along(&parameter, "y < y_count ? y * y_step : 0",
-                                   "x < x_count ? x * x_step : 0") +
-                           ")");
+  assign(&parameter,
+         cast + first + " + " + cast + "(" +
+             e.along(&parameter, "y < y_count ? y * y_step : 0", "x < x_count ? x * x_step : 0") +
+             ")");
 }
 
 void Statements::assign(Value *target, const std::string &value, Member member) {

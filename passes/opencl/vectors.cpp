@@ -11,9 +11,8 @@ namespace acccluster {
 namespace {
 
 std::string signedVectorType(const Type *type) {
-  return spellSignedType(IntegerType::get(type->getContext(), type->isPointerTy()
-                                                                  ? 64
-                                                                  : type->getScalarSizeInBits())) +
+  return spellSignedType(IntegerType::get(type->getContext(),
+                                          type->isPointerTy() ? 64 : type->getScalarSizeInBits())) +
          "_v";
 }
 
@@ -101,8 +100,9 @@ std::string Vectors::callAll(CallInst *called) {
            ", " + spell(extreme->getRHS()) + ")";
   }
   StringRef builtin = builtinOf(*called);
-  if (builtin.empty() ||
-      any_of(called->args(), [&](Value *operand) { return operand->getType() != called->getType(); }))
+  if (builtin.empty() || any_of(called->args(), [&](Value *operand) {
+        return operand->getType() != called->getType();
+      }))
     return "";
   return builtin.str() + "(" +
          join(map_range(called->args(), [&](Value *operand) { return name(operand); }), ", ") + ")";

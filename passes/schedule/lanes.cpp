@@ -196,8 +196,9 @@ bool Lanes::fits(Instruction &instruction) const {
            });
   if (instruction.isTerminator())
     return hasVectors(instruction.getOperand(0)->getType());
-  bool takesMasks = instruction.isBitwiseLogicOp() || isa<PHINode, SelectInst, FreezeInst, ZExtInst,
-                                                          SExtInst, UIToFPInst>(instruction);
+  bool takesMasks =
+      instruction.isBitwiseLogicOp() ||
+      isa<PHINode, SelectInst, FreezeInst, ZExtInst, SExtInst, UIToFPInst>(instruction);
   return hasVectors(instruction.getType()) && all_of(instruction.operands(), [&](Value *operand) {
            return isa<Function>(operand) ||
                   (hasVectors(operand->getType()) &&

@@ -36,7 +36,7 @@ public:
   // Whether lanes are likely to beat what the driver makes of the plain loop.
   bool pay() const;
   int64_t cost() const; // about how many simple operations an iteration takes
-  bool isWide() const; // it computes in doubles
+  bool isWide() const;  // it computes in doubles
   bool diverge() const { return !masked.empty(); }
 
 private:
