@@ -28,7 +28,8 @@ def draw(comparisons: list[list[Series]]) -> str:
                   "middle")]
     for power in range(low, high + 1):
         x = x_of(2.0 ** power)
-        parts += [f'<path d="M{x:.0f} {MARGIN - 4}V{bottom}" stroke="#{"ddd" if power else "333"}"/>',
+        colour = "#ddd" if power else "#333"
+        parts += [f'<path d="M{x:.0f} {MARGIN - 4}V{bottom}" stroke="{colour}"/>',
                   text(x, MARGIN - 8, f"{2 ** power}" if power >= 0 else f"1/{2 ** -power}",
                        "middle")]
     for number, (series, values) in enumerate(bars):

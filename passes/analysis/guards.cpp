@@ -9,7 +9,7 @@ using namespace llvm::PatternMatch;
 namespace acccluster {
 
 // Each level can double the cases that the runtime works through.
-constexpr int mostDepth = 4;
+constexpr int mostGuardDepth = 4;
 
 Node Translator::guard(Node node, BasicBlock *block) {
   return guardWithin(node, block, &kernel.function->getEntryBlock(), block);
@@ -39,7 +39,7 @@ Node Translator::under(Node node, Value *condition, bool holds, BasicBlock *at, 
   Value *left = nullptr, *right = nullptr;
   if (auto *comparison = dyn_cast<ICmpInst>(condition))
     return underComparison(node, comparison, holds, at);
-  if (depth == mostDepth)
+  if (depth == mostGuardDepth)
     return node;
   if (match(condition, m_Not(m_Value(left))))
     return under(node, left, !holds, at, depth + 1);
