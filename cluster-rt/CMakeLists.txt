@@ -9,6 +9,8 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
 # Everything that needs neither MPI nor OpenCL, so that its tests link neither.
 add_library(acccluster-core STATIC
+  comm/bound.c comm/colouring.c comm/cost.c comm/matching.c comm/pattern.c comm/shifts.c
+  comm/sort.c comm/steps.c comm/trees.c comm/verify.c
   data/itinerary.c data/specialise.c data/subarray.c data/table.c
   plan/cases.c plan/chunks.c plan/contest.c plan/demand.c plan/dependence.c plan/directory.c
   plan/equation.c plan/fit.c plan/footprint.c plan/form.c plan/indices.c plan/interior.c
