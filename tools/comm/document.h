@@ -1,0 +1,45 @@
+/* The pattern file. Its JSON is what the editor changes and saves, so keys that mean nothing here
+ * are kept. */
+#ifndef ACCCLUSTER_TOOL_DOCUMENT_H
+#define ACCCLUSTER_TOOL_DOCUMENT_H
+
+#include "comm/network.h"
+#include "comm/pattern.h"
+#include "problem.h"
+
+#include <jansson.h>
+
+enum { FORMAT_VERSION = 1 };
+enum { MOST_RANKS = 1 << 16, MOST_DELIVERIES = 1 << 18, MOST_FILE_BYTES = 32 << 20 };
+enum { MOST_MESSAGE_BYTES = INT32_MAX, LONGEST_BUFFER_NAME = 48, MOST_BUFFERS = 64 };
+
+struct document {
+  json_t *json; /* borrowed */
+  struct pattern pattern;
+  struct network network;
+};
+
+/* The length of the one that the text starts with, or 0. */
+size_t byte_order_mark(const char *text, size_t bytes);
+
+/* Takes a byte-order mark. The caller owns the result, which is null for malformed text. */
+json_t *parse_json(const char *text, size_t bytes, size_t flags, struct problem *problem);
+
+/* Checks the "version" of any of the formats. */
+bool check_version(const json_t *json, struct problem *problem);
+
+bool read_rank_count(const json_t *json, int *rank_count, struct problem *problem);
+
+/* If it succeeds, the caller frees the pattern. A problem's text starts with its place, such as
+ * messages[2].to[0]. */
+bool document_read(struct document *document, json_t *json, struct problem *problem);
+
+enum side { SENDING, RECEIVING, SIDES };
+const char *document_buffer(const struct document *document, int message, enum side side);
+
+json_t *document_blank(int rank_count);
+
+/* One message to a line. */
+void document_write(json_t *json, FILE *file);
+
+#endif
