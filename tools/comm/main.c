@@ -4,11 +4,15 @@
 #include "options.h"
 #include "report.h"
 #include "save.h"
+#include "server.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+enum { RANKS_OF_A_NEW_PAGE = 8 };
 
 static struct problem problem;
 
@@ -18,16 +22,20 @@ static _Noreturn void fail_in(const char *path) {
   fail("%s", problem.text);
 }
 
+static bool is_new_file(const char *path) {
+  return strcmp(path, "-") != 0 && access(path, F_OK) != 0 && errno == ENOENT;
+}
+
 static json_t *open_input(const struct options *options) {
-  if (options->input) {
+  if (options->input && !(options->verb == EDIT && is_new_file(options->input))) {
     json_t *input = input_read(options->input, &problem);
     if (!input)
       fail_in(options->input);
     return input;
   }
-  if (!options->ranks)
+  if (options->verb != EDIT && !options->ranks)
     fail("name a file, or give --ranks and --command; see acc-comm --help");
-  return json_pack("{s:o}", "pattern", document_blank(options->ranks));
+  return json_pack("{s:o}", "pattern", document_blank(RANKS_OF_A_NEW_PAGE));
 }
 
 static json_t *choose_pattern(const struct options *options, const json_t *input) {
@@ -68,6 +76,21 @@ static struct document make_document(const struct options *options, const json_t
   for (int i = 0; i < options->command_count; i++)
     type_command(options, json, options->commands[i]);
   return read_document(options, json);
+}
+
+static void edit(const struct options *options, json_t *input) {
+  bool is_trace = json_object_get(input, "exchanges");
+  bool has_file = options->input && !is_trace && strcmp(options->input, "-") != 0;
+  if (!is_trace || options->exchange) {
+    struct document document = make_document(options, input);
+    json_object_set(input, "pattern", document.json);
+    pattern_free(&document.pattern);
+  }
+  struct editor editor = {input, options->output ? options->output
+                                 : has_file      ? options->input
+                                                 : "pattern.json"};
+  if (!serve(&editor, options->port, &problem))
+    fail_in(NULL);
 }
 
 static int verify(const struct pattern *pattern, const char *path, FILE *file) {
@@ -155,7 +178,11 @@ static int print_to_output(const struct options *options, const json_t *input) {
 int main(int argc, char **argv) {
   const struct options *options = options_read(argc, argv);
   json_t *input = open_input(options);
-  int status = print_to_output(options, input);
+  int status = EXIT_SUCCESS;
+  if (options->verb == EDIT)
+    edit(options, input);
+  else
+    status = print_to_output(options, input);
   json_decref(input);
   return status;
 }

@@ -14,6 +14,7 @@ static const char USAGE[] =
     "\n"
     "  schedule              print the steps, their lower bound and their modelled time\n"
     "  emit                  print a C program that makes the exchange and checks it\n"
+    "  edit                  serve a page on which to draw the pattern; FILE may be new\n"
     "  pattern               print the pattern as a file\n"
     "  verify FILE SCHEDULE  replay a schedule in JSON; the status is 1 if it is wrong\n"
     "  exchanges             list the exchanges in a run's ACCCLUSTER_TRACE\n"
@@ -31,6 +32,7 @@ static const char USAGE[] =
     "  --mode MODE           emit: blocking (the default) or nonblocking\n"
     "  --synchronous         emit: sends that wait for their receives\n"
     "  --no-collectives      emit: steps, even for a pure broadcast, all-to-all or sum\n"
+    "  --port N              edit: the port on 127.0.0.1 (default: any free one)\n"
     "  -h, --help            print this\n"
     "\n"
     "A typed pattern is [RANKS [-> RANKS]:] PATTERN [, SIZE] [, seed N], where\n"
@@ -38,7 +40,7 @@ static const char USAGE[] =
     "  PATTERN  is all to all, +2 shift, 1 to 1 random, broadcast [from N] or sum [to N]\n"
     "For example: acc-comm schedule -n 10 -c '0-5: broadcast' -c '6-9: all to all, 4 KiB'\n";
 
-static const char *const VERB_NAMES[VERBS] = {"schedule", "emit",
+static const char *const VERB_NAMES[VERBS] = {"schedule", "emit",   "edit",
                                               "pattern",  "verify", "exchanges"};
 
 void fail(const char *format, ...) {
@@ -113,6 +115,9 @@ static void read_option(struct options *options, int letter, const char *word) {
   case 'C':
     options->emit.in_steps = true;
     break;
+  case 'p':
+    options->port = read_whole("port", 0, UINT16_MAX);
+    break;
   case 'h':
     fputs(USAGE, stdout);
     exit(EXIT_SUCCESS);
@@ -131,7 +136,7 @@ static void read_operands(struct options *options, int count, char **words) {
   while (options->verb < VERBS && strcmp(words[0], VERB_NAMES[options->verb]) != 0)
     options->verb++;
   if (options->verb == VERBS)
-    fail("'%s' is none of schedule, emit, pattern, verify and exchanges", words[0]);
+    fail("'%s' is none of schedule, emit, edit, pattern, verify and exchanges", words[0]);
   if (options->verb == VERIFY && count != 3)
     fail("verify takes a pattern's file and a schedule's");
   if (options->verb != VERIFY && count > 2)
@@ -153,6 +158,7 @@ const struct options *options_read(int count, char **words) {
                                         {"mode", required_argument, NULL, 'm'},
                                         {"synchronous", no_argument, NULL, 's'},
                                         {"no-collectives", no_argument, NULL, 'C'},
+                                        {"port", required_argument, NULL, 'p'},
                                         {"help", no_argument, NULL, 'h'},
                                         {0}};
   static struct options options = {.emit.target = "mpi"};

@@ -5,14 +5,14 @@
 #include "emit.h"
 
 enum { EXIT_UNSOUND = 1, EXIT_TROUBLE = 2 };
-enum verb { SCHEDULE, EMIT, PATTERN, VERIFY, EXCHANGES, VERBS };
+enum verb { SCHEDULE, EMIT, EDIT, PATTERN, VERIFY, EXCHANGES, VERBS };
 
 struct options {
   enum verb verb;
   const char *input, *schedule, *output; /* paths, or null */
   const char **commands;
   int command_count;
-  int ranks, exchange; /* 0 if not given */
+  int ranks, exchange, port; /* 0 if not given */
   bool as_json;
   struct emit_options emit;
   json_t *network; /* the costs that are given */
