@@ -41,6 +41,7 @@ static void touch_at(struct sketch *sketch, int array, int down, int right, int6
 static void begin(struct simulation *job, int rank_count) {
   *job = (struct simulation){.planner = {.rank_count = rank_count, .mode = SPLIT_ALWAYS},
                              .rows = (int64_t)rank_count * ROWS_A_RANK};
+  job->planner.tuning.network = TYPICAL_NETWORK;
   sketch_begin(&job->sketch, 2, 2);
   touch_at(&job->sketch, 0, 0, 0, READ);
   for (int side = -1; side <= 1; side += 2) {

@@ -31,6 +31,7 @@ add_library(acccluster-host OBJECT
   api/process.c
   data/allocate.c data/attach.c data/bind.c data/block.c data/cargo.c data/devices.c
   data/directives.c data/encode.c data/gather.c data/handles.c data/implicit.c data/inspect.c
+  data/exchanges.c
   data/kernels.c data/launch.c data/ledger.c data/lookup.c data/mapping.c data/pipeline.c
   data/queues.c data/regions.c data/results.c data/rows.c data/runtime.c data/sections.c
   data/stats.c data/stream.c data/trace.c data/transfer.c data/tune.c)
@@ -43,6 +44,7 @@ target_link_libraries(acccluster-mpi PUBLIC acccluster-core MPI::MPI_C PkgConfig
 
 add_library(acccluster SHARED
   data/unobserved.c
+  link/convoy.c
   link/courier.c link/direct.c link/launcher.c link/link.c link/messages.c link/mpi.c link/root.c
   link/waiting.c link/worker.c
   device/builder.c device/conveyor.c device/copier.c device/copies.c device/device.c

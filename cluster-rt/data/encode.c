@@ -93,13 +93,15 @@ static void put_parcels(struct command *command, const struct plan *plan, int ra
 
 static void put_transfers(struct command *command, const struct plan *plan, int rank) {
   int64_t *numbers = allocate(plan->parcel_count, sizeof *numbers);
+  command_put(command, plan->manner);
+  command_put(command, plan->transfer_count ? plan->transfers[0].from : 0);
   put_parcels(command, plan, rank, numbers);
   command_put(command, (int64_t)(plan->index.starts[rank + 1] - plan->index.starts[rank]));
   for (size_t i = plan->index.starts[rank]; i < plan->index.starts[rank + 1]; i++) {
     const struct transfer *transfer = transfer_at(plan, i);
     bool outgoing = transfer->from == rank;
-    struct hop hop = {transfer->round, numbers[transfer->parcel] - 1,
-                      outgoing ? transfer->to : transfer->from, outgoing};
+    struct hop hop = {numbers[transfer->parcel] - 1, outgoing ? transfer->to : transfer->from,
+                      outgoing};
     command_put_bytes(command, &hop, sizeof hop);
   }
   free(numbers);
@@ -132,9 +134,8 @@ static void put_pieces(struct command *command, const struct launch *launch,
     }
 }
 
-/* A binomial tree whose subtrees are runs of the ranks, so later shares are merged later. */
 static void put_merge_tree(struct command *command, const struct contest *contest, int place) {
-  command_put(command, place ? contest->ranks[place & (place - 1)] : -1);
+  command_put(command, contest_parent(contest, place));
   size_t count = begin_count(command);
   for (int step = 1; !(place & step) && place + step < contest->rank_count; step *= 2) {
     command_put(command, contest->ranks[place + step]);

@@ -1,6 +1,7 @@
 #include "data/launch.h"
 
 #include "data/cargo.h"
+#include "data/exchanges.h"
 #include "data/inspect.h"
 #include "data/itinerary.h"
 #include "data/observer.h"
@@ -52,6 +53,7 @@ static void send_kernel(struct runtime *runtime, struct kernel_record *record) {
 
 static void send_plan(struct runtime *runtime, const struct kernel_record *record,
                       const struct launch *launch, bool overlap, struct planned planned) {
+  exchanges_describe(runtime, launch, planned);
   for (int rank = runtime->planner.rank_count - 1; rank >= 0; rank--)
     if (planned.plan->involved[rank]) {
       encode_plan(&runtime->command, record, launch, overlap, planned, rank);
@@ -174,6 +176,7 @@ static void follow_plan(struct job *job, const struct launch *launch, struct pla
   adopt_layouts(runtime, launch->kernel, job->bound, plan);
   if (!job->is_resumed)
     kernel_record_count(job->record, plan, runtime->planner.rank_count);
+  exchanges_count(planned);
   runtime->bytes_between_ranks += plan->transferred_bytes;
   struct outcome *outcome = results_expect(runtime, launch, plan->shares, job->bound->sizes);
   if (in_chunks)

@@ -1,5 +1,6 @@
 #include "data/trace.h"
 
+#include "data/exchanges.h"
 #include "data/json.h"
 #include "support/clock.h"
 #include "support/memory.h"
@@ -85,6 +86,10 @@ bool trace_write(struct runtime *runtime, const char *path) {
                           ledger->span_count ? ledger->spans[0].start : 0, false};
   if (!writer.file)
     return false;
+  /* It comes first, so that acc-comm need not read the rest. */
+  put_event(&writer,
+            json_pack("{s:s, s:s, s:i, s:i, s:o}", "ph", "M", "name", "acccluster_exchanges", "pid",
+                      0, "tid", 0, "args", exchanges_json(runtime)));
   put_program(&writer, ledger);
   for (int rank = 0; rank < runtime->link.rank_count; rank++)
     put_rank(&writer, runtime, rank);

@@ -23,6 +23,8 @@ static bool measures_weights(const struct runtime *runtime) {
 
 void tune_from_settings(struct runtime *runtime) {
   int rank_count = runtime->link.rank_count;
+  runtime->planner.tuning.network = TYPICAL_NETWORK;
+  runtime->planner.tuning.exchange = runtime->settings.exchange;
   runtime->weighs_ranks = measures_weights(runtime);
   if (!runtime->settings.weights || runtime->weighs_ranks)
     return;
@@ -99,6 +101,8 @@ static void find_what_pays(struct runtime *runtime) {
   runtime->planner.tuning.split_work =
       fmin(MOST_SPLIT_WORK, fmax(LEAST_SPLIT_WORK, exp2(floor(log2(work)))));
   runtime->planner.tuning.work_per_byte = (link.byte + 2 * device.byte) / device.access;
+  /* A round trip cannot tell overhead from latency, and counting none favours posting at once. */
+  runtime->planner.tuning.network = (struct network){link.message, 0, link.byte};
 }
 
 void tune_from_devices(struct runtime *runtime) {

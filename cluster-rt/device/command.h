@@ -53,10 +53,9 @@ enum command_kind {
    *   pieces, after whether the first runs before the transfers: each loop's bounds, and for each
    *     slot the row of its window that the piece stays in, or -1
    *   moves: slot, move
-   *   parcels: slot, whether this rank packs it, ranges
-   *   hops, by round
-   *   merges: slot, blend, ranges, the ranges to fill first, the rank to send the result to or -1,
-   *     and a list of the ranks whose copies to take in */
+   *   parcels, after an enum manner and a broadcast's root: slot, whether this rank packs it,
+   * ranges hops, in order merges: slot, blend, ranges, the ranges to fill first, the rank to send
+   * the result to or -1, and a list of the ranks whose copies to take in */
   COMMAND_PLAN,
   /* plan, slot count and each slot's array, a chunk_order, a version, the scalars, and if any array
    * has PART_FLAGS, each array's size: the bytes of a work-item's part, or of the log. If a reply
@@ -110,7 +109,7 @@ struct chunk_order {
 
 /* One message of a plan. */
 struct hop {
-  int64_t round, parcel, peer, outgoing;
+  int64_t parcel, peer, outgoing;
 };
 
 struct device_report {

@@ -59,13 +59,13 @@ static void merge(struct device *device, parcel_exchange *carry, const struct co
   char *total = download(device, copy), *later = allocate_raw(copy->child_count ? bytes : 0);
   int64_t since = journal_now(&device->journal);
   for (int64_t i = 0; i < copy->child_count; i++) {
-    if (!carry(&(struct parcel){(int)copy->children[i], false, later, bytes}, 1, true))
+    if (!carry_parcel(carry, (struct parcel){(int)copy->children[i], false, later, bytes}, true))
       device->failed = true;
     if (!device->failed)
       blend_into(copy->blend, total, later, copy->initial, bytes);
   }
   if (copy->parent >= 0)
-    carry(&(struct parcel){(int)copy->parent, true, total, bytes}, 1, !device->failed);
+    carry_parcel(carry, (struct parcel){(int)copy->parent, true, total, bytes}, !device->failed);
   else
     store_copy(device, copy->store, TO_DEVICE, &copy->bytes, total);
   journal_note(&device->journal, ACTIVITY_MERGE, since);

@@ -19,7 +19,8 @@ static int64_t read_berths(struct exchange *exchange, struct reader *plan,
     berth->bytes = reader_ranges(plan);
     berth->offset = total;
     berth->size = ranges_bytes(&berth->bytes);
-    total += round_up(berth->size, BERTH_ALIGNMENT);
+    berth->arrival = 0;
+    total += round_up(berth->size + (exchange->manner >= MANNER_BROADCAST), BERTH_ALIGNMENT);
   }
   return total;
 }
@@ -38,6 +39,8 @@ static void copy_berths(struct exchange *exchange, enum direction direction) {
 }
 
 void exchange_start(struct exchange *exchange, struct reader *plan, struct store *const *stores) {
+  exchange->manner = reader_word(plan);
+  exchange->root = (int)reader_word(plan);
   int64_t bytes = read_berths(exchange, plan, stores);
   exchange->hop_count = reader_word(plan);
   exchange->hops = reader_bytes(plan, exchange->hop_count * sizeof *exchange->hops);
@@ -50,32 +53,34 @@ void exchange_start(struct exchange *exchange, struct reader *plan, struct store
   copy_berths(exchange, FROM_DEVICE);
 }
 
-/* Returns the first hop of the next round. */
-static size_t run_round(struct exchange *exchange, size_t first) {
-  size_t end = first;
-  for (; end < exchange->hop_count && exchange->hops[end].round == exchange->hops[first].round;
-       end++) {
-    const struct hop *hop = &exchange->hops[end];
-    const struct berth *berth = &exchange->berths[hop->parcel];
-    exchange->parcels[end - first] =
-        (struct parcel){(int)hop->peer, hop->outgoing,
-                        exchange->stagings[exchange->turn].bytes + berth->offset, berth->size};
+static struct convoy form_convoy(struct exchange *exchange, char *staged) {
+  size_t count = exchange->hop_count, arrivals = 0;
+  exchange->parcels =
+      reserve(exchange->parcels, &exchange->parcel_capacity, count, sizeof *exchange->parcels);
+  exchange->awaited =
+      reserve(exchange->awaited, &exchange->awaited_capacity, count, sizeof *exchange->awaited);
+  for (size_t i = 0; i < count; i++) {
+    const struct hop *hop = &exchange->hops[i];
+    struct berth *berth = &exchange->berths[hop->parcel];
+    exchange->parcels[i] =
+        (struct parcel){(int)hop->peer, hop->outgoing, staged + berth->offset, berth->size};
+    exchange->awaited[i] = berth->arrival;
+    if (!hop->outgoing)
+      berth->arrival = ++arrivals;
   }
-  if (!exchange->carry(exchange->parcels, end - first, !exchange->device->failed))
-    exchange->device->failed = true;
-  return end;
+  return (struct convoy){exchange->parcels, exchange->awaited, count, exchange->manner,
+                         exchange->root};
 }
 
 void exchange_finish(struct exchange *exchange) {
   if (!exchange->hop_count)
     return;
   struct staging *staging = &exchange->stagings[exchange->turn];
-  exchange->parcels = reserve(exchange->parcels, &exchange->parcel_capacity, exchange->hop_count,
-                              sizeof *exchange->parcels);
+  struct convoy convoy = form_convoy(exchange, staging->bytes);
   staging_wait(exchange->device, staging);
   int64_t since = journal_now(&exchange->device->journal);
-  for (size_t hop = 0; hop < exchange->hop_count;)
-    hop = run_round(exchange, hop);
+  if (!exchange->carry(&convoy, !exchange->device->failed))
+    exchange->device->failed = true;
   journal_note(&exchange->device->journal, ACTIVITY_EXCHANGE, since);
   copy_berths(exchange, TO_DEVICE);
   device_await(exchange->device, staging->copies.last);

@@ -13,6 +13,7 @@ struct berth {
   bool is_outgoing;
   struct ranges bytes;
   int64_t offset, size; /* in the staging memory */
+  size_t arrival;       /* its place among those that come in, from 1; or 0 */
 };
 
 /* Set the first two fields and zero the rest. It serves one launch after another. */
@@ -26,8 +27,11 @@ struct exchange {
   size_t berth_count, berth_capacity;
   const struct hop *hops;
   size_t hop_count;
-  struct parcel *parcels;
-  size_t parcel_capacity;
+  enum manner manner;
+  int root;
+  struct parcel *parcels; /* these two have one a hop */
+  size_t *awaited;
+  size_t parcel_capacity, awaited_capacity;
 };
 
 /* Reads a plan's parcels and hops, and enqueues the packing. `stores` has one a slot. */

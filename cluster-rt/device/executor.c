@@ -85,11 +85,11 @@ static void relay_store(struct executor *executor, struct reader *reader, char *
   int parent = (int)reader_word(reader);
   char *packed = parent < 0 ? payload : allocate_raw(bytes);
   if (parent >= 0 &&
-      !executor->exchange.carry(&(struct parcel){parent, false, packed, bytes}, 1, true))
+      !carry_parcel(executor->exchange.carry, (struct parcel){parent, false, packed, bytes}, true))
     device->failed = true;
   for (int64_t count = reader_word(reader); count > 0; count--)
-    executor->exchange.carry(&(struct parcel){(int)reader_word(reader), true, packed, bytes}, 1,
-                             !device->failed);
+    carry_parcel(executor->exchange.carry,
+                 (struct parcel){(int)reader_word(reader), true, packed, bytes}, !device->failed);
   store_copy(device, store, TO_DEVICE, &set, packed);
   journal_note(&device->journal, ACTIVITY_UPLOAD, since);
   if (parent >= 0)

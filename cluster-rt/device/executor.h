@@ -2,6 +2,7 @@
 #ifndef ACCCLUSTER_DEVICE_EXECUTOR_H
 #define ACCCLUSTER_DEVICE_EXECUTOR_H
 
+#include "comm/manner.h"
 #include "device/command.h"
 
 /* Bytes to send to, or receive from, another rank's executor. */
@@ -12,10 +13,24 @@ struct parcel {
   int64_t bytes;
 };
 
-/* Moves all the parcels at once, and blocks. Both ends list those between them in the same order.
- * If `sound` is false, the receivers learn that their parcels are worthless. Returns whether every
- * parcel that came in is good. */
-typedef bool parcel_exchange(const struct parcel *parcels, size_t count, bool sound);
+/* One rank's part of an exchange. Both ends list the parcels between them in the same order, and a
+ * rank lists a parcel that it passes on after the one that brings it. */
+struct convoy {
+  const struct parcel *parcels;
+  const size_t
+      *awaited; /* for each parcel, how many incoming ones come before it can go; or null */
+  size_t count;
+  enum manner manner; /* in a collective, each parcel has a spare byte after its data */
+  int root;           /* of a broadcast */
+};
+
+/* Moves the parcels, and blocks. If `sound` is false, the receivers learn that their parcels are
+ * worthless. Returns whether every parcel that came in is good. */
+typedef bool parcel_exchange(const struct convoy *convoy, bool sound);
+
+static inline bool carry_parcel(parcel_exchange *carry, struct parcel parcel, bool sound) {
+  return carry(&(struct convoy){.parcels = &parcel, .count = 1}, sound);
+}
 
 /* `exchange` may be null if there are no other ranks. An executor lasts as long as its process. */
 struct executor *executor_new(int node_rank, parcel_exchange *exchange);

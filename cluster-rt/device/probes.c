@@ -133,7 +133,7 @@ static double time_message(parcel_exchange *carry, struct parcel parcel, int tri
   for (int trial = 0; trial < trials; trial++) {
     int64_t since = nanoseconds();
     for (int leg = 0; leg < 2; leg++, parcel.outgoing = !parcel.outgoing)
-      carry(&parcel, 1, true);
+      carry_parcel(carry, parcel, true);
     best = smaller(best, nanoseconds() - since);
   }
   return (double)best / 2;

@@ -19,12 +19,10 @@ struct pending {
   bool incoming;
 };
 
-static MPI_Status complete(MPI_Request *request) {
-  MPI_Status status;
+static void complete(MPI_Request *request) {
   int done = 0;
-  for (int64_t since = nanoseconds(); MPI_Test(request, &done, &status), !done;)
+  for (int64_t since = nanoseconds(); MPI_Test(request, &done, MPI_STATUS_IGNORE), !done;)
     waiting_pause(since);
-  return status;
 }
 
 static MPI_Request *new_request(struct batch *batch, bool incoming) {
@@ -47,16 +45,37 @@ void batch_receive(struct batch *batch, int rank, enum tag tag, void *data, int6
               tag, MPI_COMM_WORLD, new_request(batch, true));
 }
 
-bool batch_wait(struct batch *batch) {
-  bool sound = true;
-  for (size_t i = 0; i < batch->count; i++) {
-    MPI_Status status = complete(&batch->items[i].request);
-    int bytes = 1;
-    if (batch->items[i].incoming)
+void batch_broadcast(struct batch *batch, int root, void *data, int bytes) {
+  MPI_Ibcast(data, bytes, MPI_BYTE, root, MPI_COMM_WORLD, new_request(batch, false));
+}
+
+void batch_all_to_all(struct batch *batch, struct spread out, struct spread in) {
+  MPI_Ialltoallv(out.base, out.counts, out.offsets, MPI_BYTE, in.base, in.counts, in.offsets,
+                 MPI_BYTE, MPI_COMM_WORLD, new_request(batch, false));
+}
+
+bool batch_has_reached(struct batch *batch, size_t count) {
+  for (; batch->ended < count; batch->ended++) {
+    struct pending *pending = &batch->items[batch->ended];
+    MPI_Status status;
+    int done = 0, bytes = 1;
+    MPI_Test(&pending->request, &done, &status);
+    if (!done)
+      return false;
+    if (pending->incoming)
       MPI_Get_count(&status, MPI_BYTE, &bytes);
-    sound &= bytes > 0;
+    batch->is_spoilt |= !bytes;
   }
-  batch->count = 0;
+  return true;
+}
+
+bool batch_wait(struct batch *batch) {
+  while (batch->ended < batch->count)
+    for (int64_t since = nanoseconds(), next = (int64_t)batch->ended + 1;
+         !batch_has_reached(batch, next);)
+      waiting_pause(since);
+  bool sound = !batch->is_spoilt;
+  *batch = (struct batch){.items = batch->items, .capacity = batch->capacity};
   return sound;
 }
 
@@ -102,15 +121,4 @@ bool run_command(struct executor *executor, const struct command *command, const
   if (sound && command_header(command).kind == COMMAND_OPEN)
     waiting_note_device(((const struct device_report *)reply)->type == DEVICE_CPU);
   return sound;
-}
-
-bool exchange_parcels(const struct parcel *parcels, size_t count, bool sound) {
-  static struct batch batch;
-  for (const struct parcel *parcel = parcels; parcel < parcels + count; parcel++)
-    if (!parcel->outgoing)
-      batch_receive(&batch, parcel->peer, TAG_PARCEL, parcel->data, parcel->bytes);
-  for (const struct parcel *parcel = parcels; parcel < parcels + count; parcel++)
-    if (parcel->outgoing)
-      batch_send(&batch, parcel->peer, TAG_PARCEL, parcel->data, parcel->bytes, sound);
-  return batch_wait(&batch);
 }

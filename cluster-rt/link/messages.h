@@ -12,6 +12,8 @@ enum tag { TAG_COMMAND, TAG_PAYLOAD, TAG_REPLY, TAG_PARCEL };
 struct batch {
   struct pending *items;
   size_t count, capacity;
+  size_t ended;   /* so many of the first are known to have */
+  bool is_spoilt; /* one of those came from a sender that has failed */
 };
 
 /* The memory is in use until batch_wait. With `sound` false, the receiver learns that the sender
@@ -20,13 +22,24 @@ void batch_send(struct batch *batch, int rank, enum tag tag, const void *data, i
                 bool sound);
 void batch_receive(struct batch *batch, int rank, enum tag tag, void *data, int64_t bytes);
 
+/* Collectives over all ranks. The second has a count and an offset for each rank, in each
+ * direction, and these too are in use until batch_wait. */
+void batch_broadcast(struct batch *batch, int root, void *data, int bytes);
+struct spread {
+  char *base;
+  int *counts, *offsets;
+};
+void batch_all_to_all(struct batch *batch, struct spread out, struct spread in);
+
+/* Whether the first `count` have ended. It does not block. */
+bool batch_has_reached(struct batch *batch, size_t count);
+
 /* Returns whether every sender was sound. */
 bool batch_wait(struct batch *batch);
 
 /* These block. With `until_taken`, sending ends only once the receiver has got that far. */
 void send_command(int rank, const struct command *command, bool until_taken);
 void receive_command(struct command *command);
-parcel_exchange exchange_parcels;
 
 /* As executor_run. It also suits the waits to the device that is opened. */
 bool run_command(struct executor *executor, const struct command *command, const void *payload,

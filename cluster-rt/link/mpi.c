@@ -1,4 +1,5 @@
 /* Joins an MPI job, and gives this rank its role. */
+#include "link/convoy.h"
 #include "link/launcher.h"
 #include "link/messages.h"
 #include "link/roles.h"

@@ -105,8 +105,11 @@ static struct layout *plan_slot(struct plan *plan, const struct launch *launch,
 }
 
 /* Takes the transfers over. */
-static void adopt_transfers(struct plan *plan, struct transfers *transfers, int rank_count) {
-  plan->parcel_count = transfers_route(transfers);
+static void adopt_transfers(struct plan *plan, struct transfers *transfers, int rank_count,
+                            const struct tuning *tuning) {
+  struct routing routing = transfers_route(transfers, rank_count, tuning);
+  plan->parcel_count = routing.parcel_count;
+  plan->manner = routing.manner;
   struct transfer_index index = transfers_index(transfers, rank_count);
   plan->index = index;
   plan->transfers = transfers->items;
@@ -156,7 +159,7 @@ struct plan *plan_make(struct layout_pool *pool, const struct launch *launch, in
         layout_intern(pool, plan_slot(plan, launch, &split.demand, slot, tuning, &transfers));
   }
   demand_free(&split.demand);
-  adopt_transfers(plan, &transfers, rank_count);
+  adopt_transfers(plan, &transfers, rank_count, tuning);
   schedule_plan(plan, launch, rank_count, tuning);
   return plan;
 }

@@ -19,6 +19,7 @@ struct plan {
   size_t transfer_count;
   struct transfer_index index;
   int parcel_count;
+  enum manner manner;
   struct merges merges;
   int64_t transferred_bytes; /* without the partial results that are reduced */
   bool changes_windows;

@@ -1,15 +1,15 @@
-/* A parcel with many receivers goes down a binomial tree, whose ranks are in cyclic order from its
- * source. That takes log2(n) rounds. When every rank has a parcel for all the others, the trees
- * together are Bruck's all-gather: in each round, a rank sends to one rank and receives from one.
- */
 #include "plan/traffic.h"
 
+#include "comm/cost.h"
+#include "support/integers.h"
 #include "support/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEWEST_FOR_A_TREE = 3 };
+/* Among fewer ranks a collective has nothing to gain. MPI-3 counts its bytes in ints. */
+enum { FEWEST_FOR_A_COLLECTIVE = 4, MOST_COLLECTIVE_BYTES = 1 << 30 };
 
 static int compare_sources(const void *left, const void *right) {
   const struct listing *a = left, *b = right;
@@ -63,43 +63,86 @@ static int compare_contents(const struct transfer *a, const struct transfer *b) 
 static int compare_parcels(const void *left, const void *right) {
   const struct transfer *a = left, *b = right;
   int order = compare_contents(a, b);
-  if (order)
-    return order;
-  return (a->to < a->from) != (b->to < b->from) ? b->to - a->to : a->to - b->to;
+  return order ? order : a->to - b->to;
 }
 
-static int compare_rounds(const void *left, const void *right) {
-  const struct transfer *a = left, *b = right;
-  if (a->round != b->round)
-    return a->round - b->round;
-  return a->to != b->to ? a->to - b->to : a->parcel - b->parcel;
-}
-
-/* The source is at place 0 of the tree, and the receiver of group[i] at place i + 1. */
-static void make_tree(struct transfer *group, size_t count) {
-  for (size_t place = 1; place <= count; place++) {
-    int round = 63 - __builtin_clzll(place);
-    size_t parent = place - ((size_t)1 << round);
-    group[place - 1].round = round;
-    if (parent)
-      group[place - 1].from = group[parent - 1].to;
-  }
-}
-
-int transfers_route(struct transfers *transfers) {
+/* Sorts the transfers so that each is the delivery of its number. A parcel is a message. */
+static struct pattern pattern_of(struct transfers *transfers, int rank_count) {
+  struct pattern pattern = {.rank_count = rank_count};
   struct transfer *items = transfers->items;
-  if (!transfers->count)
-    return 0;
   qsort(items, transfers->count, sizeof *items, compare_parcels);
-  int parcels = 0;
-  for (size_t first = 0, end = 0; first < transfers->count; first = end, parcels++) {
-    while (end < transfers->count && !compare_contents(&items[first], &items[end]))
-      items[end++].parcel = parcels;
-    if (end - first >= FEWEST_FOR_A_TREE)
-      make_tree(items + first, end - first);
+  for (size_t i = 0; i < transfers->count; i++) {
+    if (!i || compare_contents(&items[i - 1], &items[i]))
+      pattern_add_message(&pattern, items[i].from, ranges_bytes(&items[i].bytes));
+    pattern_add_receiver(&pattern, items[i].to);
   }
-  qsort(items, transfers->count, sizeof *items, compare_rounds);
-  return parcels;
+  return pattern;
+}
+
+static enum manner collective_for(const struct pattern *pattern) {
+  int64_t largest = 0;
+  for (int i = 0; i < pattern->message_count; i++)
+    largest = larger(largest, pattern->messages[i].bytes);
+  if (pattern->rank_count < FEWEST_FOR_A_COLLECTIVE)
+    return MANNER_AT_ONCE;
+  switch (pattern_collective(pattern)) {
+  case COLLECTIVE_BROADCAST:
+    return largest <= MOST_COLLECTIVE_BYTES ? MANNER_BROADCAST : MANNER_AT_ONCE;
+  case COLLECTIVE_ALL_TO_ALL: /* a rank's parcels both ways lie in one area */
+    return largest <= MOST_COLLECTIVE_BYTES / 2 / pattern->rank_count ? MANNER_ALL_TO_ALL
+                                                                      : MANNER_AT_ONCE;
+  default:
+    return MANNER_AT_ONCE;
+  }
+}
+
+/* Replaces the trees with a schedule if that is faster. For a halo or an all-gather no schedule
+ * could be, so none is sought. The search takes about as long as one exchange could gain. */
+static bool prefer_steps(const struct pattern *pattern, const struct tuning *tuning,
+                         struct steps *order) {
+  double to_beat = tuning->exchange == EXCHANGE_STEPS
+                       ? INFINITY
+                       : steps_time(pattern, order, tuning->network, NULL);
+  double most_gain = to_beat - steps_least_time(pattern, tuning->network);
+  if (most_gain <= 0)
+    return false;
+  struct steps steps = steps_search(pattern, (int64_t)fmin(most_gain, FULL_EFFORT));
+  bool is_faster = steps_time(pattern, &steps, tuning->network, NULL) < to_beat;
+  free(is_faster ? order->sends : steps.sends);
+  if (is_faster)
+    *order = steps;
+  return is_faster;
+}
+
+static void put_in_order(struct transfers *transfers, const struct steps *order) {
+  struct transfer *items = allocate(transfers->count, sizeof *items);
+  for (size_t i = 0; i < transfers->count; i++) {
+    const struct send *send = &order->sends[i];
+    items[i] = transfers->items[send->delivery];
+    items[i].from = send->from;
+    items[i].parcel = send->message;
+    items[i].round = send->step;
+  }
+  free(transfers->items);
+  *transfers = (struct transfers){items, transfers->count, transfers->count};
+}
+
+struct routing transfers_route(struct transfers *transfers, int rank_count,
+                               const struct tuning *tuning) {
+  if (!transfers->count)
+    return (struct routing){0};
+  struct pattern pattern = pattern_of(transfers, rank_count);
+  struct steps order = steps_trees(&pattern);
+  struct routing routing = {pattern.message_count, MANNER_AT_ONCE};
+  if (tuning->exchange == EXCHANGE_AUTO)
+    routing.manner = collective_for(&pattern);
+  if (routing.manner == MANNER_AT_ONCE && tuning->exchange != EXCHANGE_AT_ONCE &&
+      prefer_steps(&pattern, tuning, &order))
+    routing.manner = MANNER_STEPS;
+  put_in_order(transfers, &order);
+  free(order.sends);
+  pattern_free(&pattern);
+  return routing;
 }
 
 struct transfer_index transfers_index(const struct transfers *transfers, int rank_count) {

@@ -2,7 +2,9 @@
 #ifndef ACCCLUSTER_PLAN_TRAFFIC_H
 #define ACCCLUSTER_PLAN_TRAFFIC_H
 
+#include "comm/manner.h"
 #include "plan/directory.h"
+#include "plan/tuning.h"
 
 struct transfer {
   int slot, from, to;
@@ -23,9 +25,15 @@ struct transfers {
 struct ranges transfers_fetch(struct transfers *transfers, const struct directory *holders,
                               int slot, int rank, const struct ranges *missing);
 
-/* Numbers the parcels, sends those with many receivers down trees, and orders the transfers by
- * round. Returns the number of parcels. */
-int transfers_route(struct transfers *transfers);
+struct routing {
+  int parcel_count;
+  enum manner manner;
+};
+
+/* Numbers the parcels, chooses who passes on those with many receivers, and puts the transfers in
+ * the order of their rounds: the steps of a schedule, or else the levels of trees. */
+struct routing transfers_route(struct transfers *transfers, int rank_count,
+                               const struct tuning *tuning);
 
 /* Rank r sends or receives the transfers numbered from numbers[starts[r]] up to that of the next
  * rank, in their order. The caller frees both arrays. */

@@ -2,6 +2,9 @@
 #ifndef ACCCLUSTER_PLAN_TUNING_H
 #define ACCCLUSTER_PLAN_TUNING_H
 
+#include "comm/network.h"
+#include "support/settings.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -12,6 +15,8 @@ struct tuning {
   double work_per_byte;       /* what a device does while one byte goes to another rank */
   /* A share with less of either is not worth three launches to hide its halo's journey. */
   double overlap_work, overlap_iterations;
+  struct network network;
+  enum exchange_mode exchange;
   bool is_crowded; /* the present data would not fit on one device, so every launch pays to split,
                     * and windows are kept small */
 };

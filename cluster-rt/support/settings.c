@@ -137,6 +137,7 @@ static const struct variable variables[] = {
      .expected = "a size in bytes, or with K, M, G or T, such as 64M or 1.5G"},
     {"ACCCLUSTER_MPI_TIMEOUT", FIELD(mpi_timeout), parse_number,
      .expected = "a whole number of seconds, or 0 for none"},
+    {"ACCCLUSTER_EXCHANGE", FIELD(exchange), parse_choice, .choices = {"auto", "steps", "at-once"}},
     {"ACCCLUSTER_PIPELINE", FIELD(pipeline), parse_pipeline,
      .expected = "auto, off, or the iterations in one chunk"},
     {"ACCCLUSTER_PRINT_BUFFER", FIELD(print_buffer), parse_size,

@@ -18,6 +18,7 @@ enum device_type {
   DEVICE_HOST,
 };
 enum split_mode { SPLIT_AUTO, SPLIT_ALWAYS, SPLIT_NEVER };
+enum exchange_mode { EXCHANGE_AUTO, EXCHANGE_STEPS, EXCHANGE_AT_ONCE };
 enum specialise_mode { SPECIALISE_AUTO, SPECIALISE_ALWAYS, SPECIALISE_NEVER };
 enum { PIPELINE_AUTO = 0, PIPELINE_OFF = -1 };
 enum schedule_style { STYLE_AUTO, STYLE_CPU, STYLE_GPU };
@@ -31,6 +32,7 @@ struct settings {
   int64_t specialise;    /* enum specialise_mode */
   struct acc_tile tile;  /* {0}: each kernel's own */
   int64_t split;         /* enum split_mode */
+  int64_t exchange;      /* enum exchange_mode */
   int64_t print_buffer;  /* bytes for what one launch prints */
   int64_t mpi_timeout;   /* seconds; 0: none */
   /* These point into the environment, or are null. */

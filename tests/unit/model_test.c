@@ -381,6 +381,7 @@ static const char *simulate(uint64_t seed, int rank_count, enum fault fault) {
   model->planner.rank_count = rank_count;
   model->planner.mode = seed % 8 == 7 ? SPLIT_AUTO : SPLIT_ALWAYS;
   model->planner.tuning.split_work = 1 << 17;
+  model->planner.tuning.exchange = seed % 7 < 3 ? EXCHANGE_STEPS : EXCHANGE_AUTO;
   model->planner.tuning.is_crowded = seed % 5 == 3;
   model->promised = seed % 4 == 2;
   for (int rank = 0; rank < rank_count; rank++)

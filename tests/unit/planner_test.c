@@ -117,10 +117,10 @@ TEST(a_stencil_that_swaps_its_arrays_moves_only_halo_rows) {
   for (int step = 0; step < 8; step++) {
     const struct plan *plan = run_rows(step % 2, 1, ROWS - 2);
     assert_int_equal(plan->transfer_count, 2);
-    assert_int_equal(plan->transfers[0].to, 0);
-    assert_ranges(&plan->transfers[0].bytes, {16 * ROW, 17 * ROW});
-    assert_int_equal(plan->transfers[1].to, 1);
-    assert_ranges(&plan->transfers[1].bytes, {15 * ROW, 16 * ROW});
+    assert_int_equal(plan->transfers[0].to, 1);
+    assert_ranges(&plan->transfers[0].bytes, {15 * ROW, 16 * ROW});
+    assert_int_equal(plan->transfers[1].to, 0);
+    assert_ranges(&plan->transfers[1].bytes, {16 * ROW, 17 * ROW});
     assert_true(step < 4 || !last.is_new);
   }
 }
