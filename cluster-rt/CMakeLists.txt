@@ -27,8 +27,8 @@ target_link_libraries(acccluster-core PUBLIC m Threads::Threads)
 
 # What runs on the program's side of a link. instrument-rt gives it another link and an observer.
 add_library(acccluster-host OBJECT
-  api/entry.c api/openacc_data.c api/openacc_devices.c api/openacc_memory.c api/openacc_queues.c
-  api/process.c
+  api/entry.c api/faults.c api/openacc_data.c api/openacc_devices.c api/openacc_memory.c
+  api/openacc_queues.c api/process.c
   data/allocate.c data/attach.c data/bind.c data/block.c data/cargo.c data/devices.c
   data/directives.c data/encode.c data/gather.c data/handles.c data/implicit.c data/inspect.c
   data/exchanges.c

@@ -69,7 +69,7 @@ void acccluster_v1_control(const struct acc_site *site, int64_t control, const c
   struct runtime *runtime = process_enter(site);
   bool is_named = type && strcmp(type, "*") != 0;
   enum device_type named = is_named ? type_named(runtime, site, type) : DEVICE_DEFAULT;
-  devices_control(runtime, site, control, is_named ? &named : NULL, number ? *number : 0);
+  devices_control(runtime, site, control, is_named ? &named : NULL, number ? *number : -1);
   process_leave();
 }
 

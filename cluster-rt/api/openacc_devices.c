@@ -27,20 +27,32 @@ enum match { NO_DEVICE, THE_HOST, THE_RANKS };
 
 static enum match match_of(struct runtime *runtime, int number, acc_device_t given) {
   enum device_type type = DEVICE_DEFAULT;
-  if (number > 0 || !own_type(runtime, given, &type))
+  if ((number > 0 && !runtime->membership.is_member) || !own_type(runtime, given, &type))
     return NO_DEVICE;
   if (type == DEVICE_HOST || (type == DEVICE_DEFAULT && runtime->starts_on_host))
     return THE_HOST;
   return *devices_describe(runtime)->name ? THE_RANKS : NO_DEVICE;
 }
 
-int acc_get_num_devices(acc_device_t dev_type) {
-  int count = match_of(process_enter(HERE), 0, dev_type) != NO_DEVICE;
+/* The current device of a type, among all of that type. */
+struct position {
+  int number, count;
+};
+
+static struct position position_of(const struct acc_site *site, acc_device_t given) {
+  struct runtime *runtime = process_enter(site);
+  enum match match = match_of(runtime, 0, given);
+  struct position position = {match == NO_DEVICE ? -1 : 0, match != NO_DEVICE};
+  if (match == THE_RANKS && runtime->membership.is_member) {
+    const struct device_report *device = devices_describe(runtime);
+    position = (struct position){(int)device->number, (int)device->count};
+  }
   process_leave();
-  return count;
+  return position;
 }
 
-int acc_get_device_num(acc_device_t dev_type) { return acc_get_num_devices(dev_type) ? 0 : -1; }
+int acc_get_num_devices(acc_device_t dev_type) { return position_of(HERE, dev_type).count; }
+int acc_get_device_num(acc_device_t dev_type) { return position_of(HERE, dev_type).number; }
 
 acc_device_t acc_get_device_type(void) {
   struct runtime *runtime = process_enter(HERE);
@@ -67,11 +79,11 @@ static void control(const struct acc_site *site, enum acc_control what, int numb
   process_leave();
 }
 
-void acc_set_device_type(acc_device_t dev_type) { control(HERE, ACC_SET, 0, dev_type); }
+void acc_set_device_type(acc_device_t dev_type) { control(HERE, ACC_SET, -1, dev_type); }
 void acc_set_device_num(int dev_num, acc_device_t dev_type) {
   control(HERE, ACC_SET, dev_num, dev_type);
 }
-void acc_init(acc_device_t dev_type) { control(HERE, ACC_INIT, 0, dev_type); }
+void acc_init(acc_device_t dev_type) { control(HERE, ACC_INIT, -1, dev_type); }
 void acc_init_device(int dev_num, acc_device_t dev_type) {
   control(HERE, ACC_INIT, dev_num, dev_type);
 }

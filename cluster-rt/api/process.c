@@ -1,10 +1,12 @@
 #include "api/process.h"
 
+#include "api/faults.h"
 #include "data/observer.h"
 #include "data/queues.h"
 #include "data/regions.h"
 #include "data/stats.h"
 #include "data/trace.h"
+#include "link/launcher.h"
 #include "support/memory.h"
 
 #include <errno.h>
@@ -109,6 +111,14 @@ static bool enter_at_exit(void) {
   return true;
 }
 
+void process_drain(void) {
+  if (getpid() != owner || pthread_mutex_lock(&lock) != 0)
+    return;
+  if (!has_stopped)
+    queues_drain(&runtime);
+  process_leave();
+}
+
 static void drain(void) {
   if (!enter_at_exit())
     return;
@@ -133,6 +143,8 @@ static char *absolute_path(const char *path) {
 }
 
 __attribute__((constructor)) static void start(void) {
+  bool is_member = program_starts_mpi();
+  runtime.membership = (struct membership){is_member, is_member ? launcher_rank() : 0, -1, NULL};
   runtime.link = link_start();
   runtime_start(&runtime, environ);
   if (runtime.settings.stats)
@@ -142,6 +154,8 @@ __attribute__((constructor)) static void start(void) {
   owner = getpid();
   pthread_atfork(NULL, NULL, note_fork);
   observe_start(&runtime);
+  if (is_member)
+    faults_explain();
 }
 
 static void warn_unwritten(const char *variable, const char *path) {
@@ -149,11 +163,42 @@ static void warn_unwritten(const char *variable, const char *path) {
           strerror(errno));
 }
 
-static void write_stats(void) {
-  if (strcmp(stats_path, "-") == 0)
-    stats_print_table(&runtime, stderr);
-  else if (!stats_write_json(&runtime, stats_path))
-    warn_unwritten("ACCCLUSTER_STATS", stats_path);
+/* In one write, so that the launcher does not mix the lines of several ranks. */
+static void print_reports(bool prints_stats, bool prints_trace) {
+  char *text = NULL;
+  size_t bytes = 0;
+  FILE *out = open_memstream(&text, &bytes);
+  if (!out)
+    return;
+  if (prints_stats)
+    stats_print_table(&runtime, out);
+  if (prints_trace)
+    trace_print(&runtime, out);
+  fclose(out);
+  fwrite(text, 1, bytes, stderr);
+  free(text);
+}
+
+static bool is_stream(const char *path) { return path && strcmp(path, "-") == 0; }
+
+/* Null unless the path is a file's. The caller frees it. */
+static char *own_file(const char *path) {
+  if (!path || is_stream(path))
+    return NULL;
+  return runtime.membership.is_member ? format_text("%s.%d", path, runtime.membership.rank)
+                                      : duplicate_text(path);
+}
+
+static void write_reports(void) {
+  char *stats = own_file(stats_path), *trace = own_file(trace_path);
+  stats_fetch(&runtime);
+  print_reports(is_stream(stats_path), is_stream(trace_path));
+  if (stats && !stats_write_json(&runtime, stats))
+    warn_unwritten("ACCCLUSTER_STATS", stats);
+  if (trace && !trace_write(&runtime, trace))
+    warn_unwritten("ACCCLUSTER_TRACE", trace);
+  free(stats);
+  free(trace);
 }
 
 /* A destructor runs after the program's own exit handlers, which may still use the devices. */
@@ -163,11 +208,7 @@ __attribute__((destructor)) static void stop(void) {
   queues_drain(&runtime);
   fflush(stdout);
   if (runtime.ledger.detail)
-    stats_fetch(&runtime);
-  if (stats_path)
-    write_stats();
-  if (trace_path && !trace_write(&runtime, trace_path))
-    warn_unwritten("ACCCLUSTER_TRACE", trace_path);
+    write_reports();
   runtime.link.stop();
   has_stopped = true;
   process_leave();

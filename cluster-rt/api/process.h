@@ -29,6 +29,9 @@ void process_end(struct work work);
 /* A routine's pointer and size. Call it before entering; it ends the job if the size is absurd. */
 struct range process_range(const struct acc_site *site, const void *start, size_t bytes);
 
+/* Without entering first: waits for all queued work, unless the runtime has shut down. */
+void process_drain(void);
+
 /* Call it after a kernel has been built and has run. */
 void process_note_build(void);
 

@@ -10,6 +10,7 @@ static void describe(struct runtime *runtime, enum device_type type, struct devi
   command_begin(&runtime->command, COMMAND_DESCRIBE, 0, sizeof *report);
   command_put(&runtime->command, type);
   command_put(&runtime->command, runtime->settings.device_number);
+  command_put(&runtime->command, runtime->membership.turn);
   runtime_send(runtime, 0, NULL, report);
   runtime_settle(runtime);
   runtime->has_drivers = true;
@@ -49,7 +50,7 @@ void devices_select(struct runtime *runtime, enum device_type type) {
 }
 
 void devices_check_number(struct runtime *runtime, const struct acc_site *site, int64_t number) {
-  if (number <= 0)
+  if (number <= 0 || runtime->membership.is_member)
     return;
   report_error(site,
                "there is no device %" PRId64 ": all ranks together are device 0; use that, and "
@@ -79,6 +80,8 @@ void devices_control(struct runtime *runtime, const struct acc_site *site, enum 
       shut_down(runtime);
     return;
   }
+  if (number >= 0 && runtime->membership.is_member && !(type && *type == DEVICE_HOST))
+    runtime->membership.turn = number;
   if (type)
     devices_select(runtime, *type);
   if (control == ACC_INIT && !runtime->on_host) {

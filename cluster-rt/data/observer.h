@@ -39,4 +39,22 @@ void observe_value(struct range bytes);
 /* It copies bytes for the program. Either address may be a device pointer, and `to` may be 0. */
 void observe_copy(int64_t to, int64_t from, int64_t bytes);
 
+/* ---- MPI ---- */
+
+/* Whether observe_message does anything. */
+extern const bool observer_records;
+
+/* The MPI call that has just been made has its send or receive buffer there. Returns a name for
+ * that argument. */
+int64_t observe_argument(int64_t address, bool receives);
+/* MPI reads or writes host memory for such an argument, perhaps in a later call. */
+void observe_message(int64_t argument, struct range bytes, bool writes);
+
+/* MPI reads present data, as a download to a buffer of the runtime's, or writes it, as an upload.
+ * The addresses are the host's or the device's, and lie in one mapping. */
+void observe_mirror(struct range bytes, enum way way);
+
+/* Without entering: the program ends with MPI_Abort. */
+void observe_abort(void);
+
 #endif

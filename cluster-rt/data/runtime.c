@@ -44,6 +44,8 @@ void report_note(const struct acc_site *site, const char *format, ...) {
 void runtime_abort(struct runtime *runtime) {
   fflush(NULL);
   runtime->link.stop();
+  if (runtime->membership.abandon)
+    runtime->membership.abandon();
   _exit(EXIT_FAILURE);
 }
 
@@ -143,6 +145,7 @@ void runtime_open(struct runtime *runtime, const struct acc_site *site) {
   command_put_text(&runtime->command, place);
   command_put(&runtime->command, runtime->settings.device_type);
   command_put(&runtime->command, runtime->settings.device_number);
+  command_put(&runtime->command, runtime->membership.turn);
   command_put(&runtime->command, runtime->settings.schedule);
   command_put(&runtime->command, runtime->ledger.detail);
   command_put(&runtime->command, runtime->settings.specialise == SPECIALISE_ALWAYS);

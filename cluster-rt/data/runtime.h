@@ -56,9 +56,18 @@ struct machine_costs {
   struct link_costs link;     /* to the last rank */
 };
 
+/* This process's place in a job whose program runs on every rank. */
+struct membership {
+  bool is_member;
+  int rank;
+  int64_t turn;          /* which of its machine's devices it takes; negative for the launcher's */
+  void (*abandon)(void); /* ends all ranks, unless it is null or returns */
+};
+
 struct runtime {
   struct settings settings; /* its device type is never the host */
   struct link link;
+  struct membership membership;
   struct command command; /* the one being written */
   bool on_host;           /* it shares the program's memory, so it has no data to manage */
   bool starts_on_host;
@@ -87,8 +96,8 @@ struct runtime {
   struct ledger ledger;
 };
 
-/* On a runtime that has its link and is otherwise zero. Ends the job if the environment is wrong.
- */
+/* On a runtime that has its link and its membership, and is otherwise zero. Ends the job if the
+ * environment is wrong. */
 void runtime_start(struct runtime *runtime, char *const *environment);
 
 /* Opens every rank's device if that has not been done, and blocks. */

@@ -198,8 +198,8 @@ static void print_lines(const struct ledger *ledger, int width, FILE *out) {
 void stats_print_table(const struct runtime *runtime, FILE *out) {
   fprintf(out, "acccluster statistics\n\n%-13s %15s  %s\n", "rank", "peak bytes", "device");
   for (int rank = 0; rank < runtime->link.rank_count; rank++)
-    fprintf(out, "%-13d %15" PRId64 "  %s\n", rank, runtime->ranks[rank].peak_bytes,
-            device_name(&runtime->ranks[rank]));
+    fprintf(out, "%-13d %15" PRId64 "  %s\n", runtime->membership.rank + rank,
+            runtime->ranks[rank].peak_bytes, device_name(&runtime->ranks[rank]));
   fprintf(out, "\n%-13s %15s %10s\n", "data", "bytes", "transfers");
   fprintf(out, "%-13s %15" PRId64 " %10" PRId64 "\n", "to device", runtime->to_device.bytes,
           runtime->to_device.transfers);

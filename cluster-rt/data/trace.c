@@ -6,7 +6,6 @@
 #include "support/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Each rank is a process of the format, and these are its threads. */
 enum track { TRACK_PROGRAM, TRACK_EXECUTOR, TRACK_DEVICE };
@@ -16,6 +15,7 @@ struct writer {
   FILE *file;
   int64_t origin; /* the time of the program's first call */
   bool has_begun;
+  int first_rank; /* in the job, of the runtime's rank 0 */
 };
 
 static void put_event(struct writer *writer, json_t *event) {
@@ -27,8 +27,8 @@ static void put_event(struct writer *writer, json_t *event) {
 
 static void put_name(struct writer *writer, const char *kind, int rank, enum track track,
                      json_t *name) {
-  put_event(writer, json_pack("{s:s, s:s, s:i, s:i, s:{s:o}}", "ph", "M", "name", kind, "pid", rank,
-                              "tid", (int)track, "args", "name", name));
+  put_event(writer, json_pack("{s:s, s:s, s:i, s:i, s:{s:o}}", "ph", "M", "name", kind, "pid",
+                              writer->first_rank + rank, "tid", (int)track, "args", "name", name));
 }
 
 static void put_span(struct writer *writer, int rank, enum track track, const char *category,
@@ -37,10 +37,11 @@ static void put_span(struct writer *writer, int rank, enum track track, const ch
   if (site)
     write_place(place, site);
   snprintf(name, sizeof name, "%s%s%s", category, site ? " " : "", place);
-  put_event(writer, json_pack("{s:s, s:o, s:s, s:i, s:i, s:f, s:f}", "ph", "X", "name",
-                              text_json(name), "cat", category, "pid", rank, "tid", (int)track,
-                              "ts", (double)(span.start - writer->origin) / MICROSECOND, "dur",
-                              (double)span.length / MICROSECOND));
+  put_event(writer,
+            json_pack("{s:s, s:o, s:s, s:i, s:i, s:f, s:f}", "ph", "X", "name", text_json(name),
+                      "cat", category, "pid", writer->first_rank + rank, "tid", (int)track, "ts",
+                      (double)(span.start - writer->origin) / MICROSECOND, "dur",
+                      (double)span.length / MICROSECOND));
 }
 
 static void warn_if_full(int rank, size_t span_count) {
@@ -62,7 +63,8 @@ static void put_program(struct writer *writer, const struct ledger *ledger) {
 static void put_rank(struct writer *writer, struct runtime *runtime, int rank) {
   const struct rank *state = &runtime->ranks[rank];
   int64_t count = state->totals ? state->totals[0] : 0;
-  put_name(writer, "process_name", rank, TRACK_PROGRAM, json_sprintf("rank %d", rank));
+  put_name(writer, "process_name", rank, TRACK_PROGRAM,
+           json_sprintf("rank %d", writer->first_rank + rank));
   if (!count)
     return;
   put_name(writer, "thread_name", rank, TRACK_EXECUTOR, json_string("executor"));
@@ -79,13 +81,10 @@ static void put_rank(struct writer *writer, struct runtime *runtime, int rank) {
   free(spans);
 }
 
-bool trace_write(struct runtime *runtime, const char *path) {
+void trace_print(struct runtime *runtime, FILE *out) {
   const struct ledger *ledger = &runtime->ledger;
-  bool is_stderr = strcmp(path, "-") == 0;
-  struct writer writer = {is_stderr ? stderr : fopen(path, "w"),
-                          ledger->span_count ? ledger->spans[0].start : 0, false};
-  if (!writer.file)
-    return false;
+  struct writer writer = {out, ledger->span_count ? ledger->spans[0].start : 0, false,
+                          runtime->membership.rank};
   /* It comes first, so that acc-comm need not read the rest. */
   put_event(&writer,
             json_pack("{s:s, s:s, s:i, s:i, s:o}", "ph", "M", "name", "acccluster_exchanges", "pid",
@@ -93,7 +92,14 @@ bool trace_write(struct runtime *runtime, const char *path) {
   put_program(&writer, ledger);
   for (int rank = 0; rank < runtime->link.rank_count; rank++)
     put_rank(&writer, runtime, rank);
-  fputs("\n]}\n", writer.file);
-  bool is_sound = !ferror(writer.file);
-  return (is_stderr || fclose(writer.file) == 0) && is_sound;
+  fputs("\n]}\n", out);
+}
+
+bool trace_write(struct runtime *runtime, const char *path) {
+  FILE *file = fopen(path, "w");
+  if (!file)
+    return false;
+  trace_print(runtime, file);
+  bool is_sound = !ferror(file);
+  return fclose(file) == 0 && is_sound;
 }

@@ -4,7 +4,9 @@
 
 #include "data/runtime.h"
 
-/* Call it after stats_fetch. It blocks, and returns false with errno set if it cannot write. */
+/* Call these after stats_fetch. They block. */
+void trace_print(struct runtime *runtime, FILE *out);
+/* Returns false, with errno set, if the file cannot be written. */
 bool trace_write(struct runtime *runtime, const char *path);
 
 #endif

@@ -16,3 +16,10 @@ void observe_shipment(IGNORED const struct shipment *shipment) {}
 void observe_run(IGNORED const struct launch *launch, IGNORED const struct bound_arrays *bound) {}
 void observe_value(IGNORED struct range bytes) {}
 void observe_copy(IGNORED int64_t to, IGNORED int64_t from, IGNORED int64_t bytes) {}
+
+const bool observer_records = false;
+
+int64_t observe_argument(IGNORED int64_t address, IGNORED bool receives) { return 0; }
+void observe_message(IGNORED int64_t argument, IGNORED struct range bytes, IGNORED bool writes) {}
+void observe_mirror(IGNORED struct range bytes, IGNORED enum way way) {}
+void observe_abort(void) {}

@@ -18,11 +18,11 @@ enum { MAX_PIECES = 3 };    /* of a share: its interior and two edges */
 /* After the header come the operands listed here. Arrays, kernels and plans are small numbers that
  * the sender chooses. */
 enum command_kind {
-  /* place (text), device type, device number, schedule style, enum detail, whether tactics ignore a
-     launch's size, ACCCLUSTER_CACHE (text). Replies a device_report. */
+  /* place (text), device type, device number, turn, schedule style, enum detail, whether tactics
+     ignore a launch's size, ACCCLUSTER_CACHE (text). Replies a device_report. */
   COMMAND_OPEN,
-  /* device type, device number. Replies the device_report that opening would, or one with no name
-   * if there is no such device. */
+  /* device type, device number, turn. Replies the device_report that opening would, or one with no
+   * name if there is no such device. A turn that is not negative replaces the rank on the node. */
   COMMAND_DESCRIBE,
   /* array, size, description (text) */
   COMMAND_CREATE,
@@ -118,6 +118,7 @@ struct device_report {
   int64_t runs_as_gpu;
   int64_t wave;                       /* the work-items that it runs at once */
   int64_t memory_bytes, buffer_bytes; /* the most in all, and in one buffer */
+  int64_t number, count;              /* among the machine's devices of the type asked for */
 };
 
 /* In nanoseconds. */

@@ -71,27 +71,31 @@ static struct device_list candidates(enum device_type type) {
   return gpus.count || !any_will_do ? gpus : list_devices(CL_DEVICE_TYPE_ALL, 0);
 }
 
+static int64_t number_in(const struct device_list *list, struct device_choice choice) {
+  return choice.number >= 0 ? choice.number : choice.node_rank % list->count;
+}
+
 /* Null if the list has no such device. */
 static cl_device_id pick(const struct device_list *list, struct device_choice choice) {
   if (!list->count || choice.number >= list->count)
     return NULL;
-  return list->ids[choice.number >= 0 ? choice.number : choice.node_rank % list->count];
+  return list->ids[number_in(list, choice)];
 }
 
-static bool select_device(struct device *device, struct device_choice choice) {
-  struct device_list list = candidates(choice.type);
-  if (!list.count && list_devices(CL_DEVICE_TYPE_ALL, 0).count)
+static bool select_device(struct device *device, const struct device_list *list,
+                          struct device_choice choice) {
+  if (!list->count && list_devices(CL_DEVICE_TYPE_ALL, 0).count)
     device_fail(device, "no OpenCL device is of the type in ACC_DEVICE_TYPE; install its driver, "
                         "or unset the variable");
-  else if (!list.count)
+  else if (!list->count)
     device_fail(device, "no OpenCL device was found; install a driver such as pocl-opencl-icd, "
                         "and if PoCL is there, check that it can write to POCL_CACHE_DIR");
-  else if (choice.number >= list.count)
+  else if (choice.number >= list->count)
     device_fail(device, "no OpenCL device has the number in ACC_DEVICE_NUM; use 0 to %d",
-                list.count - 1);
+                list->count - 1);
   else
-    device->id = pick(&list, choice);
-  return !device->failed;
+    device->id = pick(list, choice);
+  return pick(list, choice) && !device->failed;
 }
 
 static void create_queues(struct device *device) {
@@ -124,13 +128,18 @@ static enum device_type type_of(cl_device_id id) {
                                  : DEVICE_GPU;
 }
 
-static void write_report(cl_device_id id, enum schedule_style style, struct device_report *report) {
+static void write_report(const struct device_list *list, struct device_choice choice,
+                         struct device_report *report) {
+  cl_device_id id = pick(list, choice);
+  enum schedule_style style = choice.style;
   *report = (struct device_report){.name = "unnamed",
                                    .type = type_of(id),
                                    .runs_as_gpu = style == STYLE_AUTO ? type_of(id) != DEVICE_CPU
                                                                       : style == STYLE_GPU,
                                    .memory_bytes = property(id, CL_DEVICE_GLOBAL_MEM_SIZE),
-                                   .buffer_bytes = property(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
+                                   .buffer_bytes = property(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                                   .number = number_in(list, choice),
+                                   .count = list->count};
   clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof report->name, report->name, NULL);
   clGetDeviceInfo(id, CL_DEVICE_VENDOR, sizeof report->vendor, report->vendor, NULL);
   clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof report->driver, report->driver, NULL);
@@ -162,15 +171,16 @@ void device_describe(struct device_choice choice, struct device_report *report) 
   struct device_list list = candidates(choice.type);
   *report = (struct device_report){0};
   if (pick(&list, choice))
-    write_report(pick(&list, choice), choice.style, report);
+    write_report(&list, choice, report);
   signals_restore(&handlers);
 }
 
 void device_open(struct device *device, struct device_choice choice, struct device_report *report) {
   struct signal_handlers handlers;
   guard_signals(&handlers);
-  if (select_device(device, choice)) {
-    write_report(device->id, choice.style, report);
+  struct device_list list = candidates(choice.type);
+  if (select_device(device, &list, choice)) {
+    write_report(&list, choice, report);
     measure(device, report->runs_as_gpu);
     device->processor.keeps_tactics = choice.keeps_tactics;
     report->wave = geometry_wave(&device->processor);

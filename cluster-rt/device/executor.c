@@ -33,12 +33,18 @@ static struct store *store_at(struct executor *executor, int64_t number) {
   return &executor->stores[number];
 }
 
+static struct device_choice read_choice(const struct executor *executor, struct reader *reader) {
+  struct device_choice choice = {.type = reader_word(reader)};
+  choice.number = reader_word(reader);
+  int64_t turn = reader_word(reader);
+  choice.node_rank = turn < 0 ? executor->node_rank : (int)turn;
+  return choice;
+}
+
 static void open_device(struct executor *executor, struct reader *reader,
                         struct device_report *report) {
   executor->device.place = duplicate_text(reader_text(reader));
-  struct device_choice choice = {.node_rank = executor->node_rank};
-  choice.type = reader_word(reader);
-  choice.number = reader_word(reader);
+  struct device_choice choice = read_choice(executor, reader);
   choice.style = reader_word(reader);
   executor->device.journal.detail = reader_word(reader);
   choice.keeps_tactics = reader_word(reader);
@@ -48,10 +54,7 @@ static void open_device(struct executor *executor, struct reader *reader,
 
 static void describe_device(const struct executor *executor, struct reader *reader,
                             struct device_report *report) {
-  struct device_choice choice = {.node_rank = executor->node_rank};
-  choice.type = reader_word(reader);
-  choice.number = reader_word(reader);
-  device_describe(choice, report);
+  device_describe(read_choice(executor, reader), report);
 }
 
 static void create_store(struct executor *executor, struct reader *reader) {

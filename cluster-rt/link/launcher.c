@@ -4,10 +4,22 @@
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+
+static bool is_hidden;
 
 static int number_in(const char *name, int otherwise) {
   const char *text = getenv(name);
   return text ? (int)strtol(text, NULL, 10) : otherwise;
+}
+
+/* The first of the variables that is set. A launcher inherits the batch system's, so those are
+ * last.
+ */
+static int first_number_in(const char *const *names, int otherwise) {
+  while (*names && !getenv(*names))
+    names++;
+  return *names ? number_in(*names, otherwise) : otherwise;
 }
 
 bool launcher_has_other_ranks(void) {
@@ -17,17 +29,32 @@ bool launcher_has_other_ranks(void) {
 }
 
 int launcher_rank(void) {
-  return number_in("PMI_RANK", number_in("PMIX_RANK", number_in("PMI_ID", 0)));
+  static const char *const names[] = {
+      "PMI_RANK",    "PMIX_RANK",    "PMI_ID", "OMPI_COMM_WORLD_RANK",
+      "PALS_RANKID", "SLURM_PROCID", NULL};
+  return first_number_in(names, 0);
 }
 
 int launcher_rank_count(void) {
-  return number_in("PMI_SIZE", number_in("OMPI_COMM_WORLD_SIZE", 1));
+  static const char *const names[] = {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS",
+                                      NULL};
+  return first_number_in(names, 1);
 }
 
-int launcher_node_rank(void) {
-  int rank = number_in("MPI_LOCALRANKID", number_in("OMPI_COMM_WORLD_LOCAL_RANK", 0));
-  return rank < 0 ? 0 : rank;
+static int stated_node_rank(void) {
+  static const char *const names[] = {"MPI_LOCALRANKID",
+                                      "OMPI_COMM_WORLD_LOCAL_RANK",
+                                      "MV2_COMM_WORLD_LOCAL_RANK",
+                                      "PALS_LOCAL_RANKID",
+                                      "SLURM_LOCALID",
+                                      NULL};
+  return first_number_in(names, -1);
 }
+
+bool launcher_gives_node_rank(void) { return stated_node_rank() >= 0; }
+int launcher_node_rank(void) { return launcher_gives_node_rank() ? stated_node_rank() : 0; }
+
+bool launcher_is_hidden(void) { return is_hidden; }
 
 void launcher_hide(void) {
   static const char *const names[] = {
@@ -38,18 +65,23 @@ void launcher_hide(void) {
     fcntl(descriptor, F_SETFD, FD_CLOEXEC);
   for (size_t i = 0; i < sizeof names / sizeof *names; i++)
     unsetenv(names[i]);
+  is_hidden = true;
 }
 
-/* The value of one entry of an object's dynamic section; 0 if there is none. */
+/* Its entries end with DT_NULL. */
+static const ElfW(Dyn) * dynamic_section(const struct dl_phdr_info *object) {
+  static const ElfW(Dyn) none = {.d_tag = DT_NULL};
+  for (int i = 0; i < object->dlpi_phnum; i++)
+    if (object->dlpi_phdr[i].p_type == PT_DYNAMIC)
+      return (const void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
+  return &none;
+}
+
+/* The value of one of those entries; 0 if there is none. */
 static ElfW(Addr) dynamic_entry(const struct dl_phdr_info *object, ElfW(Sxword) tag) {
-  for (int i = 0; i < object->dlpi_phnum; i++) {
-    if (object->dlpi_phdr[i].p_type != PT_DYNAMIC)
-      continue;
-    const ElfW(Dyn) *entry = (const void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
-    for (; entry->d_tag != DT_NULL; entry++)
-      if (entry->d_tag == tag)
-        return entry->d_un.d_val;
-  }
+  for (const ElfW(Dyn) *entry = dynamic_section(object); entry->d_tag != DT_NULL; entry++)
+    if (entry->d_tag == tag)
+      return entry->d_un.d_val;
   return 0;
 }
 
@@ -68,22 +100,35 @@ static bool relocates_mpi_init(const struct dl_phdr_info *object, ElfW(Sxword) t
   size_t count = dynamic_entry(object, size) / sizeof *relocations;
   for (size_t i = 0; relocations && symbols && names && i < count; i++) {
     const char *name = names + symbols[ELF64_R_SYM(relocations[i].r_info)].st_name;
+    name += name[0] == 'P'; /* a profiler that is linked in has the calls' plain names */
     if (strcmp(name, "MPI_Init") == 0 || strcmp(name, "MPI_Init_thread") == 0)
       return true;
   }
   return false;
 }
 
-/* The executable comes first, and only it decides: a library may merely mention MPI_Init. */
-static int inspect_executable(struct dl_phdr_info *object, size_t bytes, void *found) {
-  (void)bytes;
-  *(bool *)found = relocates_mpi_init(object, DT_JMPREL, DT_PLTRELSZ) ||
-                   relocates_mpi_init(object, DT_RELA, DT_RELASZ);
-  return 1;
+static bool needs_runtime(const struct dl_phdr_info *object) {
+  const char *names = dynamic_table(object, DT_STRTAB);
+  for (const ElfW(Dyn) *entry = dynamic_section(object); entry->d_tag != DT_NULL; entry++)
+    if (entry->d_tag == DT_NEEDED && strstr(names + entry->d_un.d_val, "libacccluster"))
+      return true;
+  return false;
 }
 
+/* Only the executable, which comes first, and the libraries that use the runtime decide. Any other
+ * library may merely mention MPI_Init. */
+static int inspect_object(struct dl_phdr_info *object, size_t bytes, void *seen) {
+  (void)bytes;
+  return (++*(int *)seen == 1 || needs_runtime(object)) &&
+         (relocates_mpi_init(object, DT_JMPREL, DT_PLTRELSZ) ||
+          relocates_mpi_init(object, DT_RELA, DT_RELASZ));
+}
+
+/* The settings are read only once the link has started; a bad value is reported then. */
 bool program_starts_mpi(void) {
-  bool found = false;
-  dl_iterate_phdr(inspect_executable, &found);
-  return found;
+  const char *choice = getenv("ACCCLUSTER_MPI");
+  if (choice && (strcasecmp(choice, "program") == 0 || strcasecmp(choice, "runtime") == 0))
+    return strcasecmp(choice, "program") == 0;
+  int seen = 0;
+  return dl_iterate_phdr(inspect_object, &seen);
 }

@@ -8,11 +8,15 @@ bool launcher_has_other_ranks(void);
 int launcher_rank(void);       /* 0 if the launcher does not say */
 int launcher_rank_count(void); /* 1 likewise */
 int launcher_node_rank(void);  /* 0 if the launcher does not say */
+bool launcher_gives_node_rank(void);
 
 /* Keeps the program's children from taking themselves for ranks of this job. */
 void launcher_hide(void);
+/* Whether that was done, so that the job's ranks are the runtime's and not the program's. */
+bool launcher_is_hidden(void);
 
-/* Whether the executable calls MPI_Init itself. Each of its ranks then drives its own device. */
+/* Whether the program calls MPI_Init itself, or ACCCLUSTER_MPI says so. Each of its ranks then
+ * drives its own device. */
 bool program_starts_mpi(void);
 
 #endif

@@ -30,7 +30,8 @@ static void buffer_stdout(void) {
 
 struct link mpi_link_start(void) {
   int provided = MPI_THREAD_SINGLE, rank = 0, rank_count = 0;
-  MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
+  /* Not MPI_Init_thread, which takes its caller for the program. */
+  PMPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
   if (provided < MPI_THREAD_SERIALIZED) {

@@ -44,7 +44,7 @@ static void add_items(struct typemap *map, const struct item *item, int64_t at, 
       add_piece(map, bytes_at(at + piece->start, range_bytes(*piece)));
 }
 
-static int64_t extent_of(MPI_Datatype type) {
+int64_t datatype_extent(MPI_Datatype type) {
   MPI_Count lower = 0, extent = 0;
   PMPI_Type_get_extent_x(type, &lower, &extent);
   return extent;
@@ -71,7 +71,7 @@ static bool is_predefined(MPI_Datatype type) {
 
 /* Only a pair such as MPI_SHORT_INT has a gap, which comes before its int. */
 static struct item predefined_item(MPI_Datatype type) {
-  struct item item = {.extent = extent_of(type)};
+  struct item item = {.extent = datatype_extent(type)};
   struct range bounds = true_bounds(type);
   int64_t size = size_of(type), tail = size == range_bytes(bounds) ? 0 : sizeof(int);
   add_piece(&item.map, bytes_at(bounds.start, size - tail));
@@ -206,13 +206,20 @@ static struct typemap map_of_one_type(const struct contents *made) {
 static struct item item_of(MPI_Datatype type) {
   if (is_predefined(type))
     return predefined_item(type);
-  struct item item = {.extent = extent_of(type)};
+  struct item item = {.extent = datatype_extent(type)};
   if (size_of(type) == 0)
     return item;
   struct contents made = contents_of(type);
   item.map = made.combiner == MPI_COMBINER_STRUCT ? map_of_struct(&made) : map_of_one_type(&made);
   contents_free(&made);
   return item;
+}
+
+struct range typemap_hull(const struct typemap *map) {
+  struct range hull = {0};
+  for (size_t i = 0; i < map->count; i++)
+    hull = range_hull(hull, map->pieces[i]);
+  return hull;
 }
 
 static int forget_item(MPI_Datatype type, int key, void *value, void *context) {
@@ -234,16 +241,19 @@ static const struct item *cached_item(MPI_Datatype type) {
     return item;
   item = allocate(1, sizeof *item);
   *item = item_of(type);
-  for (size_t i = 0; i < item->map.count; i++)
-    item->hull = range_hull(item->hull, item->map.pieces[i]);
+  item->hull = typemap_hull(&item->map);
   PMPI_Type_set_attr(type, key, item);
   return item;
 }
 
+void typemap_add(struct typemap *map, MPI_Datatype type, int64_t at, int64_t count) {
+  if (count > 0 && type != MPI_DATATYPE_NULL)
+    add_items(map, cached_item(type), at, count);
+}
+
 struct typemap datatype_typemap(MPI_Datatype type, int64_t count) {
   struct typemap map = {0};
-  if (count > 0 && type != MPI_DATATYPE_NULL)
-    add_items(&map, cached_item(type), 0, count);
+  typemap_add(&map, type, 0, count);
   return map;
 }
 

@@ -17,7 +17,13 @@ struct typemap {
 /* It costs as much as it has pieces. A count of 0 or less gives none, whatever the type. */
 struct typemap datatype_typemap(MPI_Datatype type, int64_t count);
 
-/* The range from the lowest of those bytes to the highest, in constant time. */
+/* Appends the pieces of `count` items that start `at` bytes into the buffer. */
+void typemap_add(struct typemap *map, MPI_Datatype type, int64_t at, int64_t count);
+
+/* The range from the lowest of the bytes to the highest. The second takes constant time. */
+struct range typemap_hull(const struct typemap *map);
 struct range datatype_hull(MPI_Datatype type, int64_t count);
+
+int64_t datatype_extent(MPI_Datatype type);
 
 #endif

@@ -1,5 +1,6 @@
 #include "mpi/mirror.h"
 
+#include "data/observer.h"
 #include "data/transfer.h"
 #include "support/integers.h"
 #include "support/memory.h"
@@ -76,6 +77,12 @@ bool mirror_is_present(const struct runtime *runtime, const struct mirror *mirro
   return true;
 }
 
+void mirror_make_room(struct runtime *runtime, struct mirror *mirror, struct range hull) {
+  mirror->area = area_new(runtime, range_bytes(hull) + ALIGNMENT);
+  mirror->buffer = pointer_to(address_of(mirror->area.start) +
+                              modulo(mirror->address + hull.start, ALIGNMENT) - hull.start);
+}
+
 bool mirror_open(struct runtime *runtime, struct mirror *mirror, int64_t address, int64_t count,
                  MPI_Datatype type) {
   *mirror = (struct mirror){.address = address};
@@ -90,9 +97,7 @@ bool mirror_open(struct runtime *runtime, struct mirror *mirror, int64_t address
     return false;
   }
   mirror->received = mirror->map.bytes;
-  mirror->area = area_new(runtime, range_bytes(hull) + ALIGNMENT);
-  mirror->buffer = pointer_to(address_of(mirror->area.start) +
-                              modulo(address + hull.start, ALIGNMENT) - hull.start);
+  mirror_make_room(runtime, mirror, hull);
   return true;
 }
 
@@ -114,20 +119,22 @@ struct legs {
 };
 
 static void add_legs(const struct runtime *runtime, struct legs *legs, const struct mirror *mirror,
-                     int64_t bytes) {
+                     enum way way) {
   const struct mapping *mapping = NULL;
+  int64_t done = 0, bytes = way == UPLOAD ? mirror->received : mirror->map.bytes;
   for (size_t i = 0; i < mirror->map.count; i++)
-    for (struct range rest = mirror->map.pieces[i]; bytes > 0 && !range_is_empty(rest);) {
+    for (struct range rest = mirror->map.pieces[i]; done < bytes && !range_is_empty(rest);) {
       int64_t at = mirror->address + rest.start;
       mapping = find(runtime, mapping, at);
       assert(mapping);
-      int64_t taken = smaller(smaller(range_bytes(rest), bytes), mapping->host.end - at);
+      int64_t taken = smaller(smaller(range_bytes(rest), bytes - done), mapping->host.end - at);
       legs->items = reserve(legs->items, &legs->capacity, legs->count + 1, sizeof *legs->items);
-      legs->items[legs->count++] = (struct leg){
-          mapping->block,
-          {bytes_at(mapping_offset(mapping, at), taken), address_of(mirror->buffer) + rest.start}};
+      int64_t host = address_of(mirror->buffer) + (mirror->is_packed ? done : rest.start);
+      legs->items[legs->count++] =
+          (struct leg){mapping->block, {bytes_at(mapping_offset(mapping, at), taken), host}};
+      observe_mirror(bytes_at(at, taken), way);
       rest.start += taken;
-      bytes -= taken;
+      done += taken;
     }
 }
 
@@ -143,8 +150,7 @@ static struct legs legs_of(const struct runtime *runtime, struct mirror *const *
                            size_t count, enum way way) {
   struct legs legs = {0};
   for (size_t i = 0; i < count; i++)
-    add_legs(runtime, &legs, mirrors[i],
-             way == UPLOAD ? mirrors[i]->received : mirrors[i]->map.bytes);
+    add_legs(runtime, &legs, mirrors[i], way);
   for (size_t i = 1; i < legs.count; i++)
     if (compare_legs(&legs.items[i - 1], &legs.items[i]) > 0) {
       qsort(legs.items, legs.count, sizeof *legs.items, compare_legs);

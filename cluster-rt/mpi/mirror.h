@@ -11,6 +11,7 @@ struct mirror {
   int64_t received; /* how many of its bytes, in the typemap's order, are to be delivered */
   int64_t address;
   struct typemap map;
+  bool is_packed; /* `buffer` has the pieces with no gaps, as MPI_PACKED */
   struct area {
     char *start;
     int64_t bytes;
@@ -22,6 +23,8 @@ struct mirror {
  * opens. The buffer's contents are undefined, and `received` is all of its bytes. */
 bool mirror_open(struct runtime *runtime, struct mirror *mirror, int64_t address, int64_t count,
                  MPI_Datatype type);
+/* For one that was filled in by hand: gives it a buffer that has the offsets in `hull`. */
+void mirror_make_room(struct runtime *runtime, struct mirror *mirror, struct range hull);
 void mirror_close(struct mirror *mirror);
 
 /* Whether its bytes are all still present, as the next two require. */

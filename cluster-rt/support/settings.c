@@ -135,6 +135,7 @@ static const struct variable variables[] = {
     {"ACCCLUSTER_DB", FIELD(database), parse_text, .expected = "a path"},
     {"ACCCLUSTER_DEVICE_MEMORY", FIELD(device_memory), parse_size,
      .expected = "a size in bytes, or with K, M, G or T, such as 64M or 1.5G"},
+    {"ACCCLUSTER_MPI", FIELD(mpi), parse_choice, .choices = {"auto", "program", "runtime"}},
     {"ACCCLUSTER_MPI_TIMEOUT", FIELD(mpi_timeout), parse_number,
      .expected = "a whole number of seconds, or 0 for none"},
     {"ACCCLUSTER_EXCHANGE", FIELD(exchange), parse_choice, .choices = {"auto", "steps", "at-once"}},

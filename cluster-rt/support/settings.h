@@ -33,6 +33,7 @@ struct settings {
   struct acc_tile tile;  /* {0}: each kernel's own */
   int64_t split;         /* enum split_mode */
   int64_t exchange;      /* enum exchange_mode */
+  int64_t mpi;           /* only checked: link/launcher.c needs it earlier, and reads it itself */
   int64_t print_buffer;  /* bytes for what one launch prints */
   int64_t mpi_timeout;   /* seconds; 0: none */
   /* These point into the environment, or are null. */

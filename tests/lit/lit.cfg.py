@@ -3,6 +3,7 @@
 %plugin    acccluster.so
 %stage     runs one stage of the plugin on a C file: see helpers/stage.sh
 %mpiexec   the MPI launcher
+%mpicc     its library's compiler
 %build     the build directory
 %root      the repository's root
 %same      compares a program with its serial build: see helpers/same.py
@@ -48,6 +49,7 @@ lit_config.maxIndividualTestTime = 300
 llvm = subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip()
 # Debian's plain mpiexec is Open MPI's where both are installed.
 mpiexec = lit_config.params.get("mpiexec") or shutil.which("mpiexec.mpich") or "mpiexec"
+mpicc = lit_config.params.get("mpicc") or shutil.which("mpicc.mpich") or "mpicc"
 
 # PoCL reports no device if it cannot make its cache, so that must exist.
 cache = build / "cache"
@@ -56,6 +58,7 @@ config.environment.update(
     PATH=os.pathsep.join([str(build / "bin"), llvm, os.environ["PATH"]]),
     POCL_CACHE_DIR=str(cache / "pocl"),
     XDG_CACHE_HOME=str(cache),
+    MPICC=mpicc,
     MPIEXEC=mpiexec,
     PYTHONDONTWRITEBYTECODE="1",
 )
@@ -68,6 +71,7 @@ config.substitutions += [
     ("%plugin", shlex.quote(str(build / "lib/acccluster.so"))),
     ("%stage", shlex.join(["bash", str(here / "helpers/stage.sh"), str(build)])),
     ("%mpiexec", mpiexec),
+    ("%mpicc", mpicc),
     ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(root))),
 ]

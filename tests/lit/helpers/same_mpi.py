@@ -8,7 +8,6 @@ same.py. The output of the last run goes to stdout, for FileCheck.
 import argparse
 import os
 import shlex
-import shutil
 import sys
 
 from same import check_under_oclgrind, output_of, run_and_compare
@@ -26,7 +25,7 @@ def main() -> None:
 
     plain = f"{options.program}.plain"
     flags = ["-O2", options.source, *sys.argv[end + 1:], "-lm"]
-    output_of([shutil.which("mpicc.mpich") or "mpicc", "-w", *flags, "-o", plain])
+    output_of([os.environ["MPICC"], "-w", *flags, "-o", plain])
     output_of(["acc-cc", *flags, "-o", options.program])
     for ranks in map(int, options.ranks.split(",")):
         expected = output_of([*shlex.split(os.environ["MPIEXEC"]), "-n", str(ranks), plain])

@@ -3,7 +3,6 @@
 The feature network-namespaces says that Inputs/hosts.sh works here.
 """
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +13,7 @@ config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
 
 inputs = Path(__file__).resolve().parent / "Inputs"
-mpicc = lit_config.params.get("mpicc") or shutil.which("mpicc.mpich") or "mpicc"
+mpicc = config.environment["MPICC"]
 config.substitutions += [
     ("%counter", shlex.join([mpicc, "-std=c11", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC",
                              str(inputs / "count_bytes.c")])),
