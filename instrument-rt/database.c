@@ -10,8 +10,8 @@ static const char schema[] = {
     0};
 
 static void save_run(struct inserter *inserter, const struct run *run) {
-  INSERT(inserter, "run", text(run->command), text(run->directory), number(run->rank),
-         number(run->rank_count), text(run->ending), reference(run->signal),
+  INSERT(inserter, "run", text(run->command), text(run->directory), number(run->starts_mpi),
+         number(run->rank), number(run->rank_count), text(run->ending), reference(run->signal),
          {FIELD_REAL, .real = run->seconds});
 }
 

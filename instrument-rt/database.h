@@ -9,7 +9,7 @@ enum { APPLICATION_ID = 0x41434342 }; /* as in schema.sql */
 /* The columns of the table of that name. */
 struct run {
   const char *command, *directory;
-  int rank, rank_count;
+  int starts_mpi, rank, rank_count;
   const char *ending;
   int signal;
   double seconds;

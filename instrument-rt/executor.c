@@ -29,9 +29,9 @@ char *executor_memory(const struct block *block) {
 
 static void describe(struct device_report *report) {
   int64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  *report =
-      (struct device_report){"instrumented host", "acccluster",          "instrument-rt",
-                             DEVICE_CPU,          .memory_bytes = bytes, .buffer_bytes = bytes};
+  *report = (struct device_report){
+      "instrumented host",   "acccluster",          "instrument-rt", DEVICE_CPU,
+      .memory_bytes = bytes, .buffer_bytes = bytes, .count = 1};
 }
 
 static void create(struct reader *reader) {

@@ -2,6 +2,7 @@
 
 #include "accesses.h"
 #include "conflicts.h"
+#include "executor.h"
 #include "objects.h"
 #include "support/integers.h"
 #include "support/memory.h"
@@ -58,12 +59,31 @@ static struct acc_view view_of(const struct binding *binding) {
                            shift,        the_shadow.cohorts.first_mark};
 }
 
+/* A kernel that resumes after MPI calls numbers its iterations afresh, so a conflict would name the
+ * wrong ones. */
+static bool is_resumed(const struct launch *launch) {
+  return launch->kernel->frame_bytes && launch->scalars[launch->kernel->scalar_count - 1];
+}
+
 static void contend_for(int slot) {
   const struct pieces *pieces = scene.pieces[slot];
-  scene.is_contended[slot] =
-      conflicts_are_possible(scene.launch) && !range_is_empty(scene.bound->slots[slot].written);
+  scene.is_contended[slot] = conflicts_are_possible(scene.launch) && !is_resumed(scene.launch) &&
+                             !range_is_empty(scene.bound->slots[slot].written);
   for (size_t i = 0; scene.is_contended[slot] && i < pieces->count; i++)
     shadow_need_stamps(pieces->items[i].object);
+}
+
+/* The frames of a kernel that calls MPI are private memory, which has no objects. */
+static const struct pieces *pieces_in_slot(int slot) {
+  static struct pieces frames;
+  const struct block *block = scene.bound->slots[slot].block;
+  for (int64_t i = 0; i < scene.launch->kernel->array_count; i++)
+    if ((scene.launch->kernel->arrays[i].flags & ACC_FRAMES) &&
+        scene.bound->bindings[i].slot == slot) {
+      frames = (struct pieces){.low = executor_memory(block), .bytes = block->layout->size};
+      return &frames;
+    }
+  return pieces_of(scene.runtime, block);
 }
 
 void kernels_prepare(struct runtime *runtime, struct site *point, const struct launch *launch,
@@ -79,7 +99,7 @@ void kernels_prepare(struct runtime *runtime, struct site *point, const struct l
   scene.bound = bound;
   unit_of(&native->unit)->launch = point;
   for (int slot = 0; slot < bound->slot_count; slot++)
-    scene.pieces[slot] = pieces_of(runtime, bound->slots[slot].block);
+    scene.pieces[slot] = pieces_in_slot(slot);
   for (int64_t i = 0; i < launch->kernel->array_count; i++)
     if (bound->bindings[i].slot >= 0)
       mention_argument(i);

@@ -172,8 +172,9 @@ void lifetime_start(const struct runtime *runtime) {
   start_time = now();
   run.command = invocation_command();
   run.directory = invocation_directory();
-  run.rank = launcher_has_other_ranks() ? launcher_rank() : 0;
-  run.rank_count = launcher_rank_count();
+  run.starts_mpi = runtime->membership.is_member;
+  run.rank = runtime->membership.rank;
+  run.rank_count = run.starts_mpi ? launcher_rank_count() : 1;
   snprintf(label, sizeof label, "%d", run.rank);
   guard_start();
   start_saving(runtime->settings.database ? runtime->settings.database : "run.db",

@@ -29,6 +29,7 @@ static struct call {
   const struct acc_kernel *kernel;
   const struct arguments *arguments;
   bool has_run;
+  const struct block *counted[2]; /* whose MPI buffers have had their transfer to that side */
 } call;
 
 /* Data regions that have begun: a region's end is not at a point of its statement. */
@@ -290,6 +291,7 @@ void observe_run(const struct launch *launch, const struct bound_arrays *bound) 
   if (!call.has_run)
     points_pass(call.point);
   call.has_run = call.is_passed = true;
+  call.counted[HOST] = call.counted[DEVICE] = NULL;
   shadow_end_epoch(&the_shadow);
   access_reductions();
   shadow_end_epoch(&the_shadow);
@@ -330,4 +332,20 @@ void observe_copy(int64_t to, int64_t from, int64_t bytes) {
   access_for_copy(from, bytes, READS);
   if (to)
     access_for_copy(to, bytes, WRITES);
+}
+
+void observe_mirror(struct range bytes, enum way way) {
+  enum side side = way == UPLOAD ? DEVICE : HOST;
+  const struct block *block = table_find(&runtime->table, bytes)->block;
+  struct range host = bytes_at(host_twin(bytes.start), range_bytes(bytes));
+  struct mention mention = {point(), NO_CLAUSE, .kind = "message", .element_bytes = 1,
+                            .host = host};
+  bool is_counted = call.counted[side] == block;
+  call.counted[side] = block;
+  uses_adopt(host);
+  FOR_EACH_OBJECT (object, host) {
+    mention.base = object->host.start;
+    count_copy(use_for(&mention, object), object_part(object, host), side, &is_counted);
+  }
+  objects_access(host, point()->id, ON_DEVICE | (way == UPLOAD ? WRITES : READS));
 }

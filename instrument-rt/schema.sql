@@ -7,6 +7,7 @@ PRAGMA user_version = 1;
 CREATE TABLE run (
   command TEXT NOT NULL,    -- the program and its arguments, quoted as for a shell
   directory TEXT NOT NULL,
+  starts_mpi INTEGER NOT NULL, -- the program runs on every rank, and each has its own database
   rank INTEGER NOT NULL,
   rank_count INTEGER NOT NULL,
   ending TEXT NOT NULL,     -- 'exit', 'error' (of the runtime), 'signal', or 'running' if killed
@@ -34,7 +35,8 @@ CREATE TABLE units (
 --   'enter', 'exit'    the two ends of a directive's data clauses; enter data and exit data have one
 --   'update'
 --   'launch'           a kernel, with its implicit copies
---   'routine'          a routine of openacc.h that has no directive's effect
+--   'routine'          a routine of openacc.h that has no directive's effect, or an MPI call that
+--                      moves device data
 CREATE TABLE sites (
   id INTEGER PRIMARY KEY,
   kind TEXT NOT NULL,
@@ -78,8 +80,8 @@ CREATE TABLE uses (
   point INTEGER NOT NULL REFERENCES sites,
   clause INTEGER,           -- its position in the directive, from 0; null for an implicit copy
   array INTEGER NOT NULL REFERENCES arrays,
-  kind TEXT NOT NULL,       -- 'copy', 'copyin', ..., 'self', 'device', 'routine', or 'kernel' for
-                            -- a kernel's argument
+  kind TEXT NOT NULL,       -- 'copy', 'copyin', ..., 'self', 'device', 'routine', 'kernel' for
+                            -- a kernel's argument, or 'message' for an MPI buffer on the device
   name TEXT NOT NULL,
   level INTEGER NOT NULL,   -- how many pointers lead from the clause's variable to the array
   base INTEGER,             -- the offset of index 0; null if it varied

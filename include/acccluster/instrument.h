@@ -82,6 +82,9 @@ void acccluster_v1_host_string(struct acc_probe *probe, const char *string, uint
 /* Before a call that is given `pointer`. Unless `callee` is among some unit's functions, it
  * accesses all of the allocation that the pointer is in. */
 void acccluster_v1_host_escape(struct acc_probe *probe, const void *pointer, const void *callee);
+/* Before a call of mpi_buffers.h, for each of its buffers. One that may be written is the receive
+ * buffer. */
+void acccluster_v1_host_message(struct acc_probe *probe, const void *buffer);
 
 /* ---- Kernels ---- */
 

@@ -1,6 +1,7 @@
 // Hooks the host's calls: the library's by what they do, and any other by the pointers it is given.
 #include "instrument/host.h"
 #include "instrument/library.h"
+#include "instrument/messages.h"
 #include "outline/outline.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -31,7 +32,7 @@ void hookArgument(Host &host, CallBase *call, unsigned number) {
     effects.escapes(number, ACC_READS);
   else if (hasBody || calleeName(call).starts_with("acc_")) // The runtime knows its own.
     host.probe(b, call, {"argument", pointer});
-  else
+  else if (!hookMessageBuffer(host, call, number))
     effects.escapes(number, ACC_READS | ACC_WRITES,
                     call->isInlineAsm() ? nullptr : call->getCalledOperand());
 }

@@ -20,7 +20,7 @@ SmallVector<size_t, 2> arraysOf(const Kernel &kernel, Value *pointer) {
   for (Value *root : rootsOf(pointer))
     if (std::optional<size_t> array = kernel.numberOf(root, Parameter::Array))
       if (!(kernel.arrays[*array].flags &
-            (ACC_SCRATCH | ACC_REDUCED | ACC_PRINT_LOG | ACC_ROW_TABLE)))
+            (ACC_SCRATCH | ACC_REDUCED | ACC_PRINT_LOG | ACC_ROW_TABLE | ACC_FRAMES)))
         arrays.push_back(*array);
   return arrays;
 }
