@@ -1,4 +1,5 @@
 /* Calls: a function of the program is followed, and any other may use all that it is given. */
+#include "messages.h"
 #include "section.h"
 #include "text.h"
 #include "walker.h"
@@ -79,9 +80,7 @@ void function_follow(struct walker *walker, struct function *function, struct ph
   walker->returned = caller.returned;
 }
 
-/* How many elements `size` is, if it is a product with one sizeof. */
-static const struct formula *element_count(struct walker *walker, struct phrase size,
-                                           int *sizeofs) {
+const struct formula *element_count(struct walker *walker, struct phrase size, int *sizeofs) {
   const struct token *measure = phrase_find(size, "sizeof");
   if (measure == size.end)
     return variable_value(walker, size);
@@ -181,8 +180,10 @@ void scan_call(struct walker *walker, const struct token *name, symbols *pointer
   const char *roles = library_roles(name);
   const struct formula *count = elements_passed(walker, roles, arguments);
   size_t first = pointers->count;
-  for (; phrase_next(&arguments, &argument); roles += !!*roles)
-    lend(walker, name, argument, *roles, count, pointers);
+  messages_note_call(walker, name);
+  for (int i = 0; phrase_next(&arguments, &argument); i++, roles += !!*roles)
+    if (!messages_take_argument(walker, name, i))
+      lend(walker, name, argument, *roles, count, pointers);
   variables_forget_structures(walker, name);
   if (function && function->active) {
     function->active->is_recursive = true;

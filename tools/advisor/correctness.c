@@ -4,6 +4,7 @@
 #include "wording.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static int64_t other_line(const struct finding *finding) {
   return finding->notes.count ? finding->notes.items[0].place.line : 0;
@@ -83,10 +84,17 @@ static void add_uninitialised(struct report *report, const struct array *array,
   add_once(report, &finding);
 }
 
+/* A face of a grid takes its corners along. */
+static bool is_message(const struct site *site) {
+  const char *callee = text_is(site->kind, "routine") ? site->name : site->callee;
+  return callee && strncmp(callee, "MPI_", strlen("MPI_")) == 0;
+}
+
 /* Code that is not instrumented only may read, and a copy of a block may take padding along. */
 static bool uses_values(const struct flow *flow) {
   return !flow->is_written && flow->reader && !text_is(flow->reader->kind, "escape") &&
-         !text_among(flow->reader->callee, "memcpy memmove") && flow->elements.count;
+         !text_among(flow->reader->callee, "memcpy memmove") && !is_message(flow->reader) &&
+         flow->elements.count;
 }
 
 static void find_uninitialised(struct report *report, const struct array *array) {

@@ -211,7 +211,7 @@ static plan all_entries(const struct model *model) {
     EACH (array, (*recording)->arrays)
       EACH (use, (*array)->uses)
         if (!use->item && use->point.statement && use->point.statement->is_compute &&
-            use->copies[HOST] + use->copies[DEVICE])
+            use->copies[HOST] + use->copies[DEVICE] && !text_is(use->kind, "message"))
           add_implicit(model, &entries, use);
   return entries;
 }

@@ -1,6 +1,7 @@
 /* The report as a compiler's diagnostics. */
 #include "escape.h"
 #include "format.h"
+#include "ranks.h"
 #include "text.h"
 #include "wording.h"
 
@@ -94,5 +95,5 @@ void write_text(FILE *out, const struct report *report) {
     fprintf(out, "; after --fix, %s in %" PRId64, words_for_bytes(report->bytes - saving.bytes),
             report->transfers - saving.transfers);
   fprintf(out, ".\nacc-advise: %s in %s.\n", words_for_levels(report),
-          words_for_count((int64_t)report->program->recordings.count, "run"));
+          words_for_count(ranks_count_runs(report->program), "run"));
 }

@@ -192,6 +192,9 @@ void advise_hints(struct report *report, int64_t ranks) {
   adviser.hints = hints_measure(report->program, adviser.surveys);
   EACH (hint, adviser.hints)
     judge_given(&adviser, *hint);
+  /* Such a program's loops are never split. */
+  if (report->program->recordings.items[0]->starts_mpi)
+    return;
   struct outlook before = adviser.now = predict(&adviser);
   EACH (hint, adviser.hints)
     if (is_worth_trying(&adviser, *hint))

@@ -3,6 +3,7 @@
 #include "format.h"
 #include "hints.h"
 #include "patch.h"
+#include "ranks.h"
 #include "text.h"
 #include "transfers.h"
 #include "wording.h"
@@ -79,17 +80,21 @@ static struct options read_options(int count, char **words) {
   return options;
 }
 
+static void withhold(struct report *report, const char *reason) {
+  fprintf(stderr, "acc-advise: warning: %s, so nothing is fixed\n", reason);
+  EACH (finding, report->findings)
+    if (!finding->withheld && (finding->edits.count || finding->fixed_with.source))
+      finding->withheld = reason;
+}
+
 /* What was not recorded may need anything. */
 static void withhold_if_incomplete(struct report *report) {
-  EACH (recording, report->program->recordings) {
-    if (text_is((*recording)->ending, "exit"))
-      continue;
-    const char *reason = text_format("the run in %s did not finish", (*recording)->path);
-    fprintf(stderr, "acc-advise: warning: %s, so nothing is fixed\n", reason);
-    EACH (finding, report->findings)
-      if (!finding->withheld && (finding->edits.count || finding->fixed_with.source))
-        finding->withheld = reason;
-  }
+  EACH (recording, report->program->recordings)
+    if (!text_is((*recording)->ending, "exit"))
+      withhold(report, text_format("the run in %s did not finish", (*recording)->path));
+  const char *gap = ranks_find_gap(report->program);
+  if (gap)
+    withhold(report, gap);
 }
 
 static int compare_findings(const void *left, const void *right) {
@@ -110,6 +115,7 @@ int main(int count, char **words) {
   struct program program = {0};
   for (int i = optind; i < count; i++)
     recording_load(&program, words[i]);
+  ranks_load_rest(&program);
   struct report report = {.program = &program};
   advise_transfers(&report);
   advise_hints(&report, options.ranks);

@@ -1,4 +1,5 @@
 /* Follows the program's statements, from main and from whatever else may be called. */
+#include "messages.h"
 #include "text.h"
 #include "walker.h"
 
@@ -93,6 +94,8 @@ static void follow_simple(struct walker *walker, struct phrase statement) {
     struct slot *slot = variable_declare(walker, type, (struct phrase){part.begin, sign});
     if (slot && walker->frame)
       PUSH(walker->locals, slot);
+    if (slot)
+      messages_note_declarator(walker, slot, part);
     if (!slot || sign == part.end)
       continue;
     struct phrase initial = {sign + 1, part.end};
@@ -478,7 +481,7 @@ static void mark_strides(const struct access *access) {
 struct model *model_build(const struct program *program) {
   struct model *model = allocate(1, sizeof *model);
   model->program = program;
-  struct walker walker = {.model = model, .steps = MAX_STEPS};
+  struct walker walker = {.model = model, .steps = MAX_STEPS, .post = messages_begin()};
   variables_list_members(&walker);
   read_sources(&walker);
   find_strays(&walker);
@@ -490,6 +493,7 @@ struct model *model_build(const struct program *program) {
     function_follow(&walker, start, (struct phrase){start->body.end, start->body.end},
                     &(symbols){0});
   variables_unite_members(&walker);
+  messages_end(&walker);
   EACH (access, model->accesses)
     mark_strides(access);
   if (walker.steps <= 0)

@@ -3,6 +3,7 @@
 #include "text.h"
 #include "validate.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum {
@@ -80,15 +81,33 @@ static bool has_subarray(subarrays list, const struct subarray *subarray) {
   return false;
 }
 
+/* A grid's sides may all be equal, but an index near the end of one should be in that one's name.
+ */
+static const char *lower_in_own_words(struct transfer transfer, struct section section,
+                                      const struct section *whole, int dimension) {
+  const struct subarray *given = &transfer.entry->whole;
+  const struct formula *first = section.extents[dimension].first;
+  int64_t rest;
+  if (given->rank < 2 || !text_is(given->lower[dimension], "0") ||
+      !statement_variable(transfer.entry->statement, given->length[dimension]) ||
+      formula_is_constant(first, &rest) ||
+      !formula_offset(whole->extents[dimension].end, first, &rest) || rest <= 0)
+    return NULL;
+  return text_format("%s - %" PRId64, given->length[dimension], rest);
+}
+
 /* Keeps the clause's own words for each dimension that is not narrowed. */
 static bool add_part(subarrays *parts, struct transfer transfer, struct section section,
                      const struct section *whole) {
   struct subarray part = section_subarray(section, transfer.instance);
-  for (int i = 0; i < part.rank; i++)
+  for (int i = 0; i < part.rank; i++) {
+    const char *lower = lower_in_own_words(transfer, section, whole, i);
+    part.lower[i] = lower ? lower : part.lower[i];
     if (formula_equal(section.extents[i].first, whole->extents[i].first) &&
         formula_equal(section.extents[i].end, whole->extents[i].end))
       part.lower[i] = transfer.entry->whole.lower[i],
       part.length[i] = transfer.entry->whole.length[i];
+  }
   if (!has_subarray(*parts, &part))
     PUSH(*parts, part);
   return part.rank;
@@ -97,8 +116,42 @@ static bool add_part(subarrays *parts, struct transfer transfer, struct section 
 struct proposal {
   enum side to;
   enum reason reason;
-  bool is_exact; /* its ends are not rounded off */
+  bool is_exact;   /* its ends are not rounded off */
+  bool is_trimmed; /* of faces that are read, it keeps the layers that are written */
 };
+
+/* What was not written needs no transfer, even if it is read. Of a face and the ghost layer beside
+ * it, that leaves the face. Long sides are left whole, which keeps the pieces few. */
+static bool trim(struct section *section, const struct section *written) {
+  for (int i = 0; i < section->rank; i++) {
+    struct extent *own = &section->extents[i], limit = written->extents[i];
+    int64_t length, excess;
+    if (!formula_offset(own->end, own->first, &length) || length > 2 * (int64_t)NEAR)
+      continue;
+    if (formula_offset(limit.first, own->first, &excess) && excess > 0)
+      own->first = limit.first;
+    if (formula_offset(own->end, limit.end, &excess) && excess > 0)
+      own->end = limit.end;
+    if (formula_offset(own->end, own->first, &length) && length <= 0)
+      return false;
+  }
+  return true;
+}
+
+/* Its rank is 0 unless one section holds all that the transfer may have to carry. */
+static struct section all_written(struct transfer transfer, events all) {
+  events writes = transfer_dependents(transfer, all, FOR_WRITES);
+  struct section hull = {0};
+  EACH (write, writes) {
+    struct section share = transfer_share(transfer, write, FOR_WRITES);
+    if (write == writes.items)
+      hull = share;
+    else if (!share.rank || !section_merge(&hull, &share, INT64_MAX))
+      hull.rank = 0;
+  }
+  free(writes.items);
+  return hull;
+}
 
 static bool propose_for(struct transfer transfer, events all, struct proposal proposal,
                         subarrays *parts) {
@@ -107,6 +160,7 @@ static bool propose_for(struct transfer transfer, events all, struct proposal pr
   struct sweep over_loops = {whole, transfer.instance->moment->before.frame, NULL};
   struct section hull = sweep_hull(over_loops);
   bool is_region = transfer.entry->form == FORM_REGION, is_possible = true;
+  struct section written = proposal.is_trimmed ? all_written(transfer, all) : (struct section){0};
   sections list = {0};
   EACH (event, dependents) {
     struct section share = transfer_share(transfer, event, proposal.reason);
@@ -114,7 +168,7 @@ static bool propose_for(struct transfer transfer, events all, struct proposal pr
       round_off(&share, &whole, is_region);
     is_possible = is_possible && share.rank && section_equal(&whole, &hull) &&
                   stays_within(transfer, event, share, &whole);
-    if (is_possible)
+    if (is_possible && (!written.rank || trim(&share, &written)))
       add_section(&list, share, &whole, is_region ? INT64_MAX : 0);
   }
   EACH (section, list)
@@ -183,9 +237,12 @@ static bool narrow(struct family *family, size_t index, struct proposal proposal
 }
 
 bool narrow_transfer(struct family *family, size_t index, enum side to) {
-  bool is_narrowed = narrow(family, index, (struct proposal){to, FOR_READS, false});
+  bool is_narrowed = narrow(family, index, (struct proposal){to, FOR_READS, false, false});
   if (family->entries.items[index].parts[to].count)
-    is_narrowed |= narrow(family, index, (struct proposal){to, FOR_WRITES, false});
+    is_narrowed |= narrow(family, index, (struct proposal){to, FOR_WRITES, false, false});
+  if (family->entries.items[index].parts[to].count &&
+      family->entries.items[index].form == FORM_UPDATE)
+    is_narrowed |= narrow(family, index, (struct proposal){to, FOR_READS, false, true});
   return is_narrowed;
 }
 
@@ -196,8 +253,8 @@ static bool narrow_both(struct family *family, size_t index) {
       !entry->parts[DEVICE].count)
     return false;
   plan before = plan_copy(family);
-  if (narrow(family, index, (struct proposal){HOST, FOR_WRITES, true}) &&
-      narrow(family, index, (struct proposal){DEVICE, FOR_READS, false}) &&
+  if (narrow(family, index, (struct proposal){HOST, FOR_WRITES, true, false}) &&
+      narrow(family, index, (struct proposal){DEVICE, FOR_READS, false, false}) &&
       !family->entries.items[index].parts[DEVICE].count)
     return true;
   free(family->entries.items);

@@ -29,14 +29,7 @@ static bool recorded_value(const struct entry *entry, const struct array *array,
   const struct visit *visits[] = {
       entry_visit(entry, array),
       recording_visit(array->recording, (struct point){entry->statement, STAGE_BEFORE})};
-  meanings scope = {0};
-  EACH (variable, entry->statement->scope)
-    for (int i = 0; i < 2; i++)
-      if (visits[i] && visit_value(visits[i], array, (*variable)->name, value))
-        PUSH(scope, (struct meaning){(*variable)->name, formula_constant(*value)});
-  bool is_known = formula_is_constant(formula_parse(text, &scope), value);
-  free(scope.items);
-  return is_known;
+  return visits_evaluate(visits, entry->statement, array, text, value);
 }
 
 /* Returns -1 if it varied. */

@@ -1,5 +1,6 @@
 #include "database.h"
 #include "facts.h"
+#include "notation.h"
 #include "support/box.h"
 #include "text.h"
 
@@ -78,6 +79,9 @@ static void take_run(sqlite3_stmt *row, void *context) {
   struct loader *loader = context;
   loader->recording->command = text(loader, row, 0);
   loader->recording->ending = text(loader, row, 1);
+  loader->recording->starts_mpi = integer(row, 2);
+  loader->recording->rank_count = bounded(loader, row, 4, MAX_ID);
+  loader->recording->rank = bounded(loader, row, 3, MAX_ID);
 }
 
 static struct source *source_new(const char *name, const char *path, sqlite3_stmt *row) {
@@ -306,7 +310,7 @@ static const struct {
   const char *query;
   void (*take)(sqlite3_stmt *row, void *context);
 } TABLES[] = {
-    {"SELECT command, ending FROM run", take_run},
+    {"SELECT command, ending, starts_mpi, rank, rank_count FROM run", take_run},
     {"SELECT id, name, path, text FROM files ORDER BY text IS NULL, id", take_file},
     {"SELECT id, facts FROM units", take_unit},
     {SITE_COLUMNS "WHERE number IS NULL", take_point},
@@ -360,4 +364,16 @@ bool visit_value(const struct visit *visit, const struct array *array, const cha
       return true;
     }
   return false;
+}
+
+bool visits_evaluate(const struct visit *const visits[2], const struct statement *statement,
+                     const struct array *array, const char *text, int64_t *value) {
+  meanings scope = {0};
+  EACH (variable, statement->scope)
+    for (int i = 0; i < 2; i++)
+      if (visits[i] && visit_value(visits[i], array, (*variable)->name, value))
+        PUSH(scope, (struct meaning){(*variable)->name, formula_constant(*value)});
+  bool is_known = formula_is_constant(formula_parse(text, &scope), value);
+  free(scope.items);
+  return is_known;
 }

@@ -86,6 +86,8 @@ struct visit {
 
 struct recording {
   const char *path, *command, *ending;
+  bool starts_mpi; /* it is of one rank of a program that runs on each */
+  int64_t rank, rank_count;
   sqlite3 *database; /* stays open, for the tables that are not loaded */
   LIST(struct array *) arrays;
   LIST(struct visit *) visits;
@@ -101,5 +103,10 @@ const struct visit *recording_visit(const struct recording *recording, struct po
 /* Whether an integer had one value at the point, whenever `array` (if not null) was named there. */
 bool visit_value(const struct visit *visit, const struct array *array, const char *name,
                  int64_t *value);
+
+/* Whether an expression in the statement's variables had one value, as visit_value has it. Either
+ * of the two visits may give a variable's, and may be null. */
+bool visits_evaluate(const struct visit *const visits[2], const struct statement *statement,
+                     const struct array *array, const char *text, int64_t *value);
 
 #endif

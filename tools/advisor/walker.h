@@ -48,6 +48,7 @@ struct walker {
   symbols *returned;
   int64_t order, steps;
   bool is_stray;
+  struct post *post; /* what the MPI calls so far have shown */
 };
 
 /* ---- variables.c ---- */
@@ -87,6 +88,8 @@ bool token_is_unary(const struct token *token);
 /* ---- calls.c ---- */
 
 struct function *function_find(struct walker *walker, const char *name);
+/* How many elements `size` is, if it is a product with a sizeof, which adds to `sizeofs`. */
+const struct formula *element_count(struct walker *walker, struct phrase size, int *sizeofs);
 void scan_call(struct walker *walker, const struct token *name, symbols *pointers);
 void function_follow(struct walker *walker, struct function *function, struct phrase arguments,
                      symbols *pointers);

@@ -1,5 +1,6 @@
 #include "wording.h"
 
+#include "ranks.h"
 #include "support/integers.h"
 #include "text.h"
 
@@ -83,9 +84,9 @@ static const char *amounts(const struct report *report, const struct finding *fi
 
 const char *words_for_evidence(const struct report *report, const struct finding *finding) {
   const char *text =
-      finding->proved ? "proved for all sizes"
-                      : joined("observed in", " ",
-                               words_for_count((int64_t)report->program->recordings.count, "run"));
+      finding->proved
+          ? "proved for all sizes"
+          : joined("observed in", " ", words_for_count(ranks_count_runs(report->program), "run"));
   const char *saved = amounts(report, finding, 1), *added = amounts(report, finding, -1);
   text = saved ? joined(text, "; saves ", saved) : text;
   return added ? joined(text, "; adds ", added) : text;

@@ -2,6 +2,9 @@
 // RUN: %same_mpi %s %t --oclgrind
 // RUN: env ACC_DEVICE_TYPE=host %mpiexec -n 2 %t > %t.host
 // RUN: env ACCCLUSTER_STATS=%t.json %mpiexec -n 2 %t | diff %t.host -
+// RUN: acc-cc --instrument %s -o %t.recorder
+// RUN: env ACCCLUSTER_DB=%t.db %mpiexec -n 2 %t.recorder | diff %t.host -
+// RUN: acc-advise --fail-on error %t.db
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

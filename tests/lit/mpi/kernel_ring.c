@@ -1,6 +1,9 @@
 // Each iteration of a parallel loop has its own messages, state and place to resume at.
 // RUN: %same_mpi %s %t --oclgrind
 // RUN: acc-cc -O0 %s -o %t.O0 && %mpiexec -n 2 %t.O0 > %t.out && %mpiexec -n 2 %t.plain | diff %t.out -
+// RUN: acc-cc --instrument %s -o %t.recorder
+// RUN: env ACCCLUSTER_DB=%t.db %mpiexec -n 2 %t.recorder | diff %t.out -
+// RUN: acc-advise --fail-on error %t.db
 #include <math.h>
 #include <mpi.h>
 #include <stdio.h>
