@@ -1,6 +1,7 @@
 /* The calls that begin and end a job. */
 #include "api/process.h"
 #include "link/launcher.h"
+#include "link/waiting.h"
 #include "mpi/pending.h"
 
 #include <dlfcn.h>
@@ -73,12 +74,30 @@ static void abandon(void) {
     abort_job(MPI_COMM_WORLD, EXIT_FAILURE);
 }
 
-static int rank_on_node(void) {
+/* The job's size if the launcher does not say, which is never too few. */
+static int stated_ranks_on_node(void) {
+  const char *text = getenv("MPI_LOCALNRANKS");
+  text = text ? text : getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+  int count = text ? (int)strtol(text, NULL, 10) : 0;
+  if (count <= 0)
+    PMPI_Comm_size(MPI_COMM_WORLD, &count);
+  return count;
+}
+
+/* Returns this rank's number on its machine, or -1 if the launcher has given that. Asking MPI is a
+ * collective call, which another program of the same job would not make. */
+static int join_node(void) {
+  if (launcher_gives_node_rank()) {
+    waiting_begin(stated_ranks_on_node());
+    return -1;
+  }
   MPI_Comm node;
-  int rank = 0;
+  int rank = 0, count = 0;
   PMPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
   PMPI_Comm_rank(node, &rank);
+  PMPI_Comm_size(node, &count);
   PMPI_Comm_free(&node);
+  waiting_begin(count);
   return rank;
 }
 
@@ -86,7 +105,7 @@ static int rank_on_node(void) {
 static int join(const char *name, int error) {
   if (error != MPI_SUCCESS)
     return error;
-  int turn = launcher_gives_node_rank() ? -1 : rank_on_node();
+  int turn = join_node();
   struct membership *membership = &process_enter(&(struct acc_site){name, 0})->membership;
   membership->is_member = true;
   membership->abandon = abandon;
