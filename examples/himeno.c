@@ -3,9 +3,12 @@
  * on both sides of each halo exchange, which acc-advise --fix narrows to its faces.
  *
  * usage: mpiexec -n RANKS ./himeno [SIDE [SWEEPS]], where SIDE is that of one rank's block */
+#include <limits.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+enum { MOST_SIDE = 1024 };
 
 static const float omega = 0.8F;
 
@@ -58,8 +61,7 @@ static void exchange(int ni, int nj, int nk, float p[ni][nj][nk]) {
 }
 
 static double solve(int ni, int nj, int nk, float p[ni][nj][nk], int sweeps) {
-  float (*next)[nj][nk] = malloc(sizeof(float[ni][nj][nk]));
-  float (*skew)[nj][nk] = malloc(sizeof(float[ni][nj][nk]));
+  float (*next)[nj][nk] = malloc(ni * sizeof *next), (*skew)[nj][nk] = malloc(ni * sizeof *skew);
   double residual = 0;
 #pragma acc data copyin(p[0:ni][0:nj][0:nk]) create(next[0:ni][0:nj][0:nk], skew[0:ni][0:nj][0:nk])
   {
@@ -102,14 +104,27 @@ static double solve(int ni, int nj, int nk, float p[ni][nj][nk], int sweeps) {
   return residual;
 }
 
+/* Returns 0 unless the word is a number from 1 to `most`. */
+static int number_in(const char *word, int most) {
+  char *end;
+  long number = strtol(word, &end, 10);
+  return *end || number < 1 || number > most ? 0 : (int)number;
+}
+
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
-  int side = argc > 1 ? atoi(argv[1]) : 128, sweeps = argc > 2 ? atoi(argv[2]) : 200;
+  int side = argc > 1 ? number_in(argv[1], MOST_SIDE) : 128;
+  int sweeps = argc > 2 ? number_in(argv[2], INT_MAX) : 200;
+  if (side < 1 || sweeps < 1) {
+    fprintf(stderr, "usage: himeno [SIDE [SWEEPS]], with a side of 1 to %d\n", MOST_SIDE);
+    MPI_Finalize();
+    return EXIT_FAILURE;
+  }
   int ni = side + 2, nj = side + 2, nk = side + 2, place, rank;
   int blocks = join_grid(&place);
   make_faces(ni, nj, nk);
 
-  float (*p)[nj][nk] = malloc(sizeof(float[ni][nj][nk]));
+  float (*p)[nj][nk] = malloc(ni * sizeof *p);
   for (int i = 0; i < ni; i++) {
     float x = (float)(place * side + i) / (float)(blocks * side + 1);
     for (int j = 0; j < nj; j++)

@@ -45,6 +45,17 @@ struct section section_at(const struct formula *offset, const struct formula *le
   return (struct section){end ? 1 : 0, {{offset, end}}};
 }
 
+static void note_limits(const struct frame *frame, struct side_words *side,
+                        const struct formula *index) {
+  for (; frame; frame = frame->parent) {
+    bool is_new = frame->limit_name && formula_uses(index, frame->counter);
+    EACH (limit, side->limits)
+      is_new &= !text_is(*limit, frame->limit_name);
+    if (is_new)
+      PUSH(side->limits, frame->limit_name);
+  }
+}
+
 static void access_element(struct walker *walker, const struct operand *operand, struct role role,
                            bool is_whole) {
   struct section section = {.rank = operand->count <= MAX_RANK ? operand->count : 0};
@@ -52,6 +63,8 @@ static void access_element(struct walker *walker, const struct operand *operand,
     const struct formula *index =
         i ? operand->subscripts[i] : formula_add(operand->subscripts[0], operand->offset);
     section.extents[i] = (struct extent){index, formula_plus(index, 1)};
+    if (section.rank > 1)
+      note_limits(walker->frame, &pointer_sides(operand->base)[i], index);
   }
   add_access(walker, operand->token,
              (struct access){.base = operand->base,

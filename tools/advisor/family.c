@@ -168,6 +168,38 @@ static struct subarray reach(const struct model *model, const struct instance *i
   return section_subarray(all, instance);
 }
 
+/* Whether some recording came to the statement, and the two had one value in all that did. */
+static bool was_equal(const struct program *program, const struct statement *statement,
+                      const char *a, const char *b) {
+  const char *difference = text_format("(%s) - (%s)", a, b);
+  bool is_seen = false;
+  EACH (recording, program->recordings)
+    EACH (visit, (*recording)->visits) {
+      const struct visit *visits[2] = {*visit};
+      int64_t value;
+      if ((*visit)->point.statement != statement ||
+          !visits_evaluate(visits, statement, NULL, difference, &value))
+        continue;
+      if (value)
+        return false;
+      is_seen = true;
+    }
+  return is_seen;
+}
+
+/* The compiler's extents are numbers. The declaration's macros are what the program's loops and
+ * datatypes use, and a range in those still holds once they are edited. */
+static void name_extents(const struct model *model, struct entry *entry) {
+  for (int i = 0; i < entry->whole.rank; i++) {
+    const char *declared = declared_extent(entry, i);
+    if (declared && was_equal(model->program, entry->statement, declared, entry->whole.length[i]))
+      entry->whole.length[i] = declared;
+  }
+  for (enum side to = HOST; to < SIDES; to++)
+    if (entry->parts[to].count)
+      entry->parts[to] = subarrays_of(entry->whole);
+}
+
 static void add_implicit(const struct model *model, plan *entries, const struct use *use) {
   EACH (known, *entries)
     if (entry_has_use(known, use))
@@ -180,6 +212,7 @@ static void add_implicit(const struct model *model, plan *entries, const struct 
   entry.whole = variable->is_array ? whole_variable(variable->shape.items, variable->shape.count)
                                    : reach(model, entry.instances.items);
   entry.parts[HOST] = entry.parts[DEVICE] = subarrays_of(entry.whole);
+  name_extents(model, &entry);
   PUSH(*entries, entry);
 }
 
@@ -203,6 +236,8 @@ static plan all_entries(const struct model *model) {
         struct entry entry = item_entry(*item);
         if (!find_instances(model, &entry))
           entry.obstacle = text_format("where '%s' points could not be followed", entry.name);
+        if (!(*item)->dimensions.count)
+          name_extents(model, &entry);
         mark_lengths(&entry);
         if (entry.instances.count && (*item)->shape.count)
           PUSH(entries, entry);

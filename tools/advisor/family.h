@@ -103,6 +103,8 @@ struct subarray subarray_restate(const struct subarray *given, struct section se
 const char *scope_name(const struct moment *moment, const struct symbol *pointer);
 /* With a rank of 0 unless each extent is known. */
 struct subarray whole_variable(const char *const *shape, size_t rank);
+/* An array variable's extent in the terms of its declaration, or null. */
+const char *declared_extent(const struct entry *entry, int dimension);
 bool subarray_equal(const struct subarray *a, const struct subarray *b);
 subarrays subarrays_of(struct subarray subarray);
 const char *subarray_text(const struct entry *entry, const struct subarray *subarray);

@@ -27,6 +27,7 @@ struct symbol {
   struct symbol *owner; /* the structure that it is a member of */
   struct symbol *alias; /* towards the one that stands for all that may point to the same array */
   const char *doubt;    /* of that one: why its accesses are not all known */
+  struct side_words *sides; /* one for each dimension, or null */
 };
 
 struct term {

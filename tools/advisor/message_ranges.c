@@ -2,6 +2,7 @@
 #include "message_parts.h"
 #include "recording.h"
 #include "section.h"
+#include "text.h"
 
 /* Of `&a[i][j]`, `a[i]`, `&s->a[i]` or `a + i`. Subscripts that are left out are 0. */
 static struct symbol *read_start(struct walker *walker, struct phrase buffer,
@@ -109,22 +110,29 @@ static void add_axis(struct section *section, const struct numbers *shape, struc
   extent->end = formula_add(formula_add(extent->end, shift), reach);
 }
 
-/* Whether the value is a constant that is not negative, or was not negative in each recording that
- * came to the access. */
-static bool is_never_negative(const struct model *model, const struct access *access,
-                              const struct formula *formula) {
-  int64_t value = -1;
-  if (formula_is_constant(formula, &value) || !access->moment)
-    return value >= 0;
-  const struct statement *statement = access->moment->statement;
-  const char *text = formula_text(formula, &access->moment->scope);
+/* The scope may have words for two values and none for their difference, or the other way round. */
+static const char *difference_text(const struct formula *a, const struct formula *b,
+                                   const meanings *scope) {
+  const char *left = formula_text(a, scope), *right = formula_text(b, scope);
+  return left && right ? text_format("%s - (%s)", left, right)
+                       : formula_text(formula_subtract(a, b), scope);
+}
+
+/* Whether `end` is within `size` by a constant, or was within it in each recording, at the nearest
+ * statement round the access that any came to. */
+static bool fits(const struct model *model, const struct moment *moment, const struct formula *end,
+                 const struct formula *size) {
+  int64_t room = -1;
+  if (formula_offset(size, end, &room) || !moment)
+    return room >= 0;
+  const char *text = difference_text(size, end, &moment->scope);
   EACH (recording, model->program->recordings) {
     const struct visit *visits[2] = {
-        recording_visit(*recording, (struct point){statement, STAGE_BEFORE})};
-    if (visits[0] && (!visits_evaluate(visits, statement, NULL, text, &value) || value < 0))
+        recording_visit(*recording, (struct point){moment->statement, STAGE_BEFORE})};
+    if (visits[0] && (!visits_evaluate(visits, moment->statement, NULL, text, &room) || room < 0))
       return false;
   }
-  return value >= 0;
+  return room >= 0 || fits(model, moment->parent, end, size);
 }
 
 /* A run that passes the end of a row goes on in the next, so it may reach any of the rest. */
@@ -132,12 +140,12 @@ static void allow_for_wrapping(const struct model *model, const struct message *
                                struct section *section) {
   const struct access *access = &model->accesses.items[message->access];
   bool wraps = false;
-  for (int d = section->rank; d--;) {
+  for (int d = section->rank; d-- > 0;) {
     struct extent *extent = &section->extents[d];
     const struct formula *size = message->shape.values[d];
     bool is_one = formula_equal(extent->first, message->start.values[d]) &&
                   formula_equal(extent->end, formula_plus(extent->first, 1));
-    wraps |= d && !is_one && !is_never_negative(model, access, formula_subtract(size, extent->end));
+    wraps |= d && !is_one && !fits(model, access->moment, extent->end, size);
     if (wraps)
       *extent = (struct extent){formula_constant(0), size};
   }

@@ -72,6 +72,15 @@ void messages_note_declarator(struct walker *walker, const struct slot *slot,
       slot, .shape = shape_of(walker, slot, (struct phrase){declarator.begin, sign})};
   if (sign < declarator.end && token_is(sign + 1, "{") && !sign->is_optional)
     declaration.initial = numbers_read(walker, sign + 1);
+  /* Static arrays of one name share a slot, whatever their shapes. */
+  bool has_twin = false;
+  EACH (known, walker->post->declarations)
+    has_twin |= known->slot == slot;
+  for (int i = 0; i < MAX_RANK; i++) {
+    struct side_words *side = &pointer_sides(slot->anchor)[i];
+    const struct formula *extent = declaration.shape.values[i];
+    side->declared = !has_twin || formula_equal(side->declared, extent) ? extent : NULL;
+  }
   PUSH(walker->post->declarations, declaration);
 }
 

@@ -1,5 +1,5 @@
 /* Finds the cheapest transfer that gives a stale read its value: an update before the read, one
- * after the write, or another direction for a clause. */
+ * after the write of what either reaches, or another direction for a clause. */
 #include "steps.h"
 #include "text.h"
 #include "validate.h"
@@ -25,9 +25,10 @@ static struct subarray range_for(const struct family *family, const struct acces
   return range.rank ? range : section_subarray(whole, own);
 }
 
-struct entry *update_beside(struct family *family, const struct access *access, size_t pattern,
-                            enum side to, bool is_after) {
-  const struct moment *moment = access_moment(access);
+/* An update of what the access reaches, beside any statement. */
+static struct entry *update_at(struct family *family, const struct moment *moment,
+                               const struct access *access, size_t pattern, enum side to,
+                               bool is_after) {
   if (!moment || (is_after && moment->statement->jumps))
     return NULL;
   const char *name = scope_name(moment, access->base);
@@ -55,6 +56,11 @@ struct entry *update_beside(struct family *family, const struct access *access, 
     entry->is_after = is_after;
   }
   return entry;
+}
+
+struct entry *update_beside(struct family *family, const struct access *access, size_t pattern,
+                            enum side to, bool is_after) {
+  return update_at(family, access_moment(access), access, pattern, to, is_after);
 }
 
 /* The bytes that the flow's reader does not get from its writer, over all the recordings. */
@@ -130,6 +136,27 @@ static void consider_all_calls(struct remedy *best, const struct family *family,
     consider(best, family, trial, &trial.entries.items[first], flow, false);
 }
 
+/* Whether the read comes later in the same iteration, so that its range means the same. */
+static bool follows_closely(const struct access *read, const struct access *write) {
+  const struct moment *first = access_moment(write), *last = access_moment(read);
+  return first && last && read->base == write->base && first->after.order < last->before.order &&
+         frame_holds(first->after.frame, last->before.frame) &&
+         frame_loop(first->after.frame) == frame_loop(last->before.frame);
+}
+
+/* The reader's range may be safe to move only just after the write: before receives are posted
+ * beside a row that is sent, say. */
+static void consider_early(struct remedy *best, const struct family *family, size_t index,
+                           const struct flow *flow, const struct access *read) {
+  EACH (write, family->model->accesses)
+    if (write->writes && is_at(write, flow->writer, flow->from) && follows_closely(read, write)) {
+      struct family trial = trial_of(family);
+      const struct entry *update =
+          update_at(&trial, access_moment(write), read, index, flow->to, true);
+      consider(best, family, trial, update, flow, false);
+    }
+}
+
 static void consider_entry(struct remedy *best, const struct family *family, size_t index,
                            const struct flow *flow) {
   const struct entry *entry = &family->entries.items[index];
@@ -156,6 +183,9 @@ static void consider_entry(struct remedy *best, const struct family *family, siz
         consider(best, family, trial, update, flow,
                  is_after && access_fills(access) && section_equal(&hull, &named));
       }
+  EACH (read, family->model->accesses)
+    if (family_has(family, read->base) && read->reads && is_at(read, flow->reader, flow->to))
+      consider_early(best, family, index, flow, read);
 }
 
 static struct advice describe(const struct array *array, const struct flow *flow) {

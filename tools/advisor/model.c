@@ -163,6 +163,9 @@ static void find_counter(struct walker *walker, const struct phrase parts[4], st
     return;
   loop->counter = counter;
   loop->first = first;
+  for (const struct token *token = test.end; token-- > test.begin;)
+    if (token->is_name && !token_is_integer_type(token) && !text_is(token->text, slot->name))
+      loop->limit_name = token->text;
   loop->is_cut = test.end < parts[1].end;
   frame_guard(walker, (struct phrase){test.end, parts[1].end});
 }

@@ -27,7 +27,14 @@ struct frame {
   /* A counted loop's index goes from `first` towards `limit`, which is excluded. */
   struct symbol *counter;
   const struct formula *first, *limit, *step;
-  bool descends; /* by `step`, which is positive */
+  bool descends;          /* by `step`, which is positive */
+  const char *limit_name; /* the first name in its limit, or null */
+};
+
+/* What the source calls one dimension of an array. */
+struct side_words {
+  const struct formula *declared; /* its extent, or null */
+  LIST(const char *) limits;      /* the names of the limits of the loops that run along it */
 };
 
 struct extent {
@@ -87,6 +94,9 @@ struct model *model_build(const struct program *program);
 
 /* Splits a pointer into the symbol that it is based on, or null, and an offset in elements. */
 struct symbol *pointer_base(const struct formula *pointer, const struct formula **offset);
+
+/* MAX_RANK of them, which are made at the first call. */
+struct side_words *pointer_sides(struct symbol *base);
 
 /* Whether the code may assign to a variable or member of that name. */
 bool variable_changes(struct phrase code, const char *name);

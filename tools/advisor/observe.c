@@ -50,7 +50,15 @@ static void observe(struct observation *observation, const struct entry *entry,
   }
 }
 
-/* What the recorded readers would lose without the transfer. */
+/* Whether they are one array, of one size, on two ranks of a run. */
+static bool are_counterparts(const struct array *a, const struct array *b) {
+  const struct recording *one = a->recording, *other = b->recording;
+  return one->rank != other->rank && one->rank_count == other->rank_count &&
+         text_is(one->command, other->command) && text_is(a->name, b->name) && a->bytes == b->bytes;
+}
+
+/* What the recorded readers would lose without the transfer. One range is to serve all ranks that
+ * have equal arrays: any two ranks' needs would fit some expression in their numbers. */
 static struct observation observe_needs(const struct family *family, size_t index, enum side to) {
   struct observation observation = {0};
   plan copy = plan_copy(family);
@@ -59,14 +67,22 @@ static struct observation observe_needs(const struct family *family, size_t inde
   struct entry *entry = &without.entries.items[index];
   entry->parts[to] = (subarrays){0};
   entry->is_changed[to] = true;
+  struct ranges *losses = allocate(family->arrays.count, sizeof *losses);
+  for (size_t i = 0; i < family->arrays.count; i++)
+    array_losses(&without, family->entries, family->arrays.items[i], &losses[i]);
   EACH (array, family->arrays) {
     struct ranges needed = {0};
     const struct use *use = entry_geometry(family, entry, *array);
-    array_losses(&without, family->entries, *array, &needed);
+    EACH (other, family->arrays)
+      if (other == array || are_counterparts(*array, *other))
+        ranges_add(&needed, &losses[other - family->arrays.items]);
     if (use && needed.count)
       observe(&observation, entry, *array, use, &needed);
     ranges_free(&needed);
   }
+  for (size_t i = 0; i < family->arrays.count; i++)
+    ranges_free(&losses[i]);
+  free(losses);
   free(copy.items);
   return observation;
 }

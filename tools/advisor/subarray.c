@@ -1,7 +1,9 @@
 /* Subarrays between their text and their formulas. */
 #include "family.h"
+#include "support/integers.h"
 #include "text.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 struct section subarray_section(const struct subarray *subarray, const struct instance *instance) {
@@ -16,14 +18,40 @@ struct section subarray_section(const struct subarray *subarray, const struct in
   return section_is_known(&section) ? section : (struct section){0};
 }
 
+static bool is_in_limit(const struct side_words *side, const char *text) {
+  EACH (limit, side->limits)
+    if (strlen(*limit) == strcspn(text, " ") && strncmp(*limit, text, strlen(*limit)) == 0)
+      return true;
+  return false;
+}
+
+/* The sides of a grid may differ by constants, so that the name of any would do for an index. That
+ * of its own side still holds once the others are edited. */
+static const char *index_text(const struct formula *formula, const struct instance *instance,
+                              int dimension) {
+  const char *text = formula_text(formula, &instance->moment->scope);
+  const struct side_words *sides = instance->base ? instance->base->sides : NULL;
+  if (!text || !sides || is_in_limit(&sides[dimension], text))
+    return text;
+  bool is_foreign = false;
+  for (int i = 0; i < MAX_RANK; i++)
+    is_foreign |= is_in_limit(&sides[i], text);
+  int64_t offset;
+  EACH (limit, sides[dimension].limits)
+    if (is_foreign &&
+        formula_offset(formula, formula_parse(*limit, &instance->moment->scope), &offset))
+      return offset ? text_format("%s %c %" PRId64, *limit, "+-"[offset < 0], magnitude(offset))
+                    : *limit;
+  return text;
+}
+
 struct subarray section_subarray(struct section section, const struct instance *instance) {
-  const meanings *scope = &instance->moment->scope;
   struct subarray subarray = {.rank = section.rank};
   for (int i = 0; i < section.rank; i++) {
     struct extent extent = section.extents[i];
-    subarray.lower[i] =
-        formula_text(i ? extent.first : formula_subtract(extent.first, instance->offset), scope);
-    subarray.length[i] = formula_text(formula_subtract(extent.end, extent.first), scope);
+    subarray.lower[i] = index_text(
+        i ? extent.first : formula_subtract(extent.first, instance->offset), instance, i);
+    subarray.length[i] = index_text(formula_subtract(extent.end, extent.first), instance, i);
     if (!subarray.lower[i] || !subarray.length[i])
       return (struct subarray){0};
   }
@@ -38,6 +66,14 @@ struct subarray whole_variable(const char *const *shape, size_t rank) {
     whole.lower[i] = "0", whole.length[i] = shape[i];
   }
   return whole;
+}
+
+const char *declared_extent(const struct entry *entry, int dimension) {
+  const struct variable *variable = statement_variable(entry->statement, entry->name);
+  const struct instance *instance = entry->instances.count ? entry->instances.items : NULL;
+  if (!variable || !variable->is_array || !instance || !instance->base->sides)
+    return NULL;
+  return formula_text(instance->base->sides[dimension].declared, &instance->moment->scope);
 }
 
 struct subarray subarray_restate(const struct subarray *given, struct section section,
@@ -91,6 +127,9 @@ const char *subarray_text(const struct entry *entry, const struct subarray *suba
   const struct variable *variable = statement_variable(entry->statement, entry->name);
   if (variable && variable->is_array) {
     struct subarray all = whole_variable(variable->shape.items, variable->shape.count);
+    for (int i = 0; i < all.rank; i++)
+      if (text_is(subarray->length[i], declared_extent(entry, i)))
+        all.length[i] = subarray->length[i];
     if (all.rank && subarray_equal(subarray, &all))
       return entry->name;
   }

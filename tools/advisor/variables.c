@@ -127,6 +127,12 @@ struct symbol *pointer_base(const struct formula *pointer, const struct formula 
   return base;
 }
 
+struct side_words *pointer_sides(struct symbol *base) {
+  if (!base->sides)
+    base->sides = allocate(MAX_RANK, sizeof *base->sides);
+  return base->sides;
+}
+
 /* A constant keeps its variable's name, so that advice still holds when the constant is changed. */
 void variable_set(struct walker *walker, struct slot *slot, const struct formula *value,
                   const symbols *pointers) {

@@ -1,13 +1,14 @@
-// Only one rank sends a stale row, and only the other leaves one on the host. The upload must come
-// after the wait.
+// Only one rank sends a stale row, and only the other leaves one on the host. The download comes
+// before the receive is posted, since the two rows are one if n is 1. The upload follows the wait.
 // RUN: %fixed %s %t | FileCheck %s
 // ranks: 2 3
 // record: 16
 // verify: 21
 // CHECK-DAG: error: the host reads a stale copy of 'u' [stale-read]
 // CHECK-DAG: error: the device reads a stale copy of 'u' [stale-read]
-// CHECK: acc-advise: 2 errors
+// CHECK: acc-advise: 2 errors in 1 run.
 // CHECK: update self(u[n - 1:1][0:n])
+// CHECK-NEXT: MPI_Irecv
 // CHECK-NEXT: MPI_Send
 // CHECK-NEXT: MPI_Wait
 // CHECK-NEXT: update device(u[0:1][0:n])
@@ -16,7 +17,7 @@
 #include <stdlib.h>
 
 int main(int argc, char **argv) {
-  int rank, size, n = atoi(argv[1]);
+  int rank, size, n = (int)strtol(argv[1], NULL, 10);
   MPI_Request request;
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

@@ -3,7 +3,9 @@
 // ranks: 2 3
 // record: 24
 // verify: 40 | 9
-// CHECK: acc-advise:
+// What is only observed is what any rank needed, and is not fitted to the ranks' numbers.
+// CHECK: 'self(either[1:2][0:2])' is enough
+// CHECK: acc-advise: 3 warnings and 3 notes in 1 run.
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +19,7 @@ static void pass(double *out, double *in, int count, MPI_Datatype type) {
 
 // NOLINTBEGIN(clang-analyzer-optin.mpi.*): it does not know persistent requests.
 int main(int argc, char **argv) {
-  int rank, size, n = atoi(argv[1]);
+  int rank, size, n = (int)strtol(argv[1], NULL, 10);
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &size);
@@ -57,14 +59,14 @@ int main(int argc, char **argv) {
     MPI_Recv(row, n, MPI_DOUBLE, down, 2, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     sum += row[n - 1];
 
-// CHECK: update self(cut[0:n][n - 1:1], cut[0:n][1:1])
+// CHECK: update self(cut[0:n][n - 1:1], cut[3:1][1:1])
 #pragma acc update self(cut[0:n][0:n])
     MPI_Sendrecv(&cut[0][n - 2], 1, column, up, 0, cut, 1, column, down, 0, MPI_COMM_WORLD,
                  MPI_STATUS_IGNORE);
     sum += cut[3][1];
 
 // It is read when the request is started.
-// CHECK: update self(lasting[n - 1:1][0:n]
+// CHECK: update self(lasting[0:1][2:1], lasting[n - 1:1][0:n])
 #pragma acc update self(lasting[0:n][0:n])
     MPI_Startall(2, requests);
     MPI_Waitall(2, requests, (MPI_Status[2]){0});
@@ -85,6 +87,8 @@ int main(int argc, char **argv) {
     printf("%.0f\n", all);
   MPI_Request_free(&requests[0]);
   MPI_Request_free(&requests[1]);
+  MPI_Type_free(&column);
+  MPI_Type_free(&chosen);
   free(flat), free(bytes), free(cut), free(spill), free(either), free(lasting);
   MPI_Finalize();
 }

@@ -3,14 +3,17 @@
 // ranks: 2 3
 // record: 64
 // verify: 21
-// CHECK: acc-advise: 2 warnings in 1 run.
-// CHECK: data copyin(u[0:n], last[0:n]) create(ghost[0:n], far[0:n]) copyout(v[0:n])
+// A message may be short or have no sender, so only the recording shows that the uploads may go.
+// CHECK-DAG: note: 'copy(ghost[0:n])' moves more than is needed; 'create(ghost[0:n])' is enough
+// CHECK-DAG: note: 'copy(far[0:n])' moves more than is needed; 'create(far[0:n])' is enough
+// CHECK: acc-advise: 2 warnings and 2 notes in 1 run.
+// CHECK: data copyin(u[0:n], last[0:n]) copyin(ghost[0:n], far[0:n]) copyout(v[0:n])
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 int main(int argc, char **argv) {
-  int rank, size, n = atoi(argv[1]);
+  int rank, size, n = (int)strtol(argv[1], NULL, 10);
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &size);

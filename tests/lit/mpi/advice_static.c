@@ -8,6 +8,9 @@
 // CHECK: update self(p[1:1][0:jmax][0:kmax], p[imax - 2:1][0:jmax][0:kmax],
 // CHECK-SAME: p[0:imax][1:1][0:kmax], p[0:imax][jmax - 2:1][0:kmax],
 // CHECK-SAME: p[0:imax][0:MJ][1:1], p[0:imax][0:MJ][kmax - 2:1])
+// CHECK: update device(p[imax - 1:1][0:jmax][0:kmax], p[0:1][0:jmax][0:kmax],
+// CHECK-SAME: p[0:imax][jmax - 1:1][0:kmax], p[0:imax][0:1][0:kmax],
+// CHECK-SAME: p[0:imax][0:MJ][kmax - 1:1], p[0:imax][0:MJ][0:1])
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,7 +68,7 @@ static void exchange(void) {
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
-  set_up(atoi(argv[1]));
+  set_up((int)strtol(argv[1], NULL, 10));
   for (int i = 0; i < MI; i++)
     for (int j = 0; j < MJ; j++)
       for (int k = 0; k < MK; k++)
@@ -91,5 +94,8 @@ int main(int argc, char **argv) {
   MPI_Reduce(&own, &all, 1, MPI_DOUBLE, MPI_SUM, 0, grid);
   if (rank == 0)
     printf("%.0f\n", all);
+  for (int axis = 0; axis < 3; axis++)
+    if (parts[axis] > 1)
+      MPI_Type_free(&faces[axis]);
   MPI_Finalize();
 }
