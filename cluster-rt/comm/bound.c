@@ -1,6 +1,7 @@
 /* A rank needs a step for each message that it receives. As a source, what it sends with k steps to
  * go can reach at most 2^(k-1) ranks, so it must share out those powers of two among its messages.
- * Each power exceeds all the smaller ones together, so giving it to the greatest need is best. */
+ * Each power exceeds all the smaller ones together, so giving it to the greatest need is best.
+ * And over all ranks, those that have anything to send at most double in a step. */
 #include "comm/steps.h"
 
 #include "support/integers.h"
@@ -37,21 +38,29 @@ static bool can_meet(const struct need *needs, int count, int steps) {
   }
 }
 
-static int most_received(const struct pattern *pattern) {
-  int *received = allocate(pattern->rank_count, sizeof *received), most = 0;
-  for (int i = 0; i < pattern->delivery_count; i++)
+static int steps_to_receive(const struct pattern *pattern, int64_t senders) {
+  int *received = allocate(pattern->rank_count, sizeof *received);
+  int most = 0, receivers = 0, steps = 0;
+  for (int i = 0; i < pattern->delivery_count; i++) {
+    receivers += !received[pattern->receivers[i]];
     most = (int)larger(most, ++received[pattern->receivers[i]]);
+  }
   free(received);
-  return most;
+  for (int64_t left = pattern->delivery_count; left > 0; steps++) {
+    senders = smaller(senders, receivers);
+    left -= senders;
+    senders *= 2;
+  }
+  return (int)larger(most, steps);
 }
 
 int steps_lower_bound(const struct pattern *pattern) {
-  int bound = most_received(pattern), count = pattern->message_count;
+  int bound = 0, sources = 0, count = pattern->message_count;
   struct need *needs = allocate(count, sizeof *needs);
   for (int i = 0; i < count; i++)
     needs[i] = (struct need){pattern->messages[i].from, pattern->messages[i].count};
   qsort(needs, count, sizeof *needs, compare_needs);
-  for (int first = 0, end = 0; first < count; first = end) {
+  for (int first = 0, end = 0; first < count; first = end, sources++) {
     while (end < count && needs[end].source == needs[first].source)
       end++;
     bound = (int)larger(bound, end - first);
@@ -59,5 +68,5 @@ int steps_lower_bound(const struct pattern *pattern) {
       bound++;
   }
   free(needs);
-  return bound;
+  return (int)larger(bound, steps_to_receive(pattern, sources));
 }

@@ -8,8 +8,9 @@
 struct steps shifts_schedule(const struct pattern *pattern, const struct steps *trees);
 struct steps colouring_schedule(const struct pattern *pattern, const struct steps *trees);
 
-/* Each seed breaks ties in its own way. It takes its work out of `budget`. */
-struct steps matching_schedule(const struct pattern *pattern, uint64_t seed, int64_t *budget);
+/* Tries count from 0. Each breaks ties in its own way, looks further than the last, and takes its
+ * work out of `budget`. */
+struct steps matching_schedule(const struct pattern *pattern, int attempt, int64_t *budget);
 
 /* Sends with equal keys keep their order. */
 enum sort_key { BY_STEP, BY_STRIDE, BY_SENDER };

@@ -22,8 +22,8 @@ struct steps steps_search(const struct pattern *pattern, int64_t effort) {
   if (!best.sends || best.count > bound)
     keep_shorter(&best, colouring_schedule(pattern, &trees));
   free(trees.sends);
-  for (int seed = 0; seed < MATCHING_TRIES && best.count > bound && effort > 0; seed++)
-    keep_shorter(&best, matching_schedule(pattern, seed, &effort));
+  for (int attempt = 0; attempt < MATCHING_TRIES && best.count > bound && effort > 0; attempt++)
+    keep_shorter(&best, matching_schedule(pattern, attempt, &effort));
   sends_sort(best.sends, best.send_count, BY_SENDER, pattern->rank_count);
   sends_sort(best.sends, best.send_count, BY_STEP, pattern->rank_count);
   return best;

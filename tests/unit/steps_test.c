@@ -97,6 +97,33 @@ TEST(mixed_patterns_average_within_a_tenth_of_the_bound) {
   }
 }
 
+TEST(many_large_shared_messages_stay_within_a_tenth_of_the_bound) {
+  uint64_t seed = 6;
+  struct pattern patterns[] = {{.rank_count = 500},
+                               {.rank_count = 8192},
+                               {.rank_count = 200},
+                               random_pattern(&seed, 600, 150, 100)};
+  for (int root = 0; root < 100; root++)
+    add_broadcast(&patterns[0], root, 100, 500);
+  for (int root = 0; root < 8; root++)
+    add_broadcast(&patterns[1], 7 * root, 0, 8192);
+  add_broadcast(&patterns[2], 0, 0, 200);
+  add_all_to_all(&patterns[2], 0, 200);
+  for (int i = 0; i < COUNT(patterns); i++) {
+    int bound = steps_lower_bound(&patterns[i]);
+    assert_in_range(outline(&patterns[i]).count, bound, bound * 11 / 10);
+  }
+}
+
+/* 8, 16 and 32 ranks can send in the first steps, and 64 in each of seven more. */
+TEST(the_bound_counts_the_steps_before_every_rank_has_something_to_send) {
+  struct pattern pattern = {.rank_count = 64};
+  for (int root = 0; root < 8; root++)
+    add_broadcast(&pattern, root, 0, 64);
+  assert_int_equal(steps_lower_bound(&pattern), 10);
+  assert_int_equal(outline(&pattern).count, 10);
+}
+
 TEST(a_broadcast_of_six_beside_an_all_to_all_of_four_takes_three_steps) {
   struct pattern pattern = {.rank_count = 10};
   add_broadcast(&pattern, 0, 0, 6);
@@ -260,6 +287,8 @@ int main(void) {
       cmocka_unit_test(point_to_point_patterns_take_their_greatest_degree),
       cmocka_unit_test(a_broadcast_doubles_its_holders_in_each_step),
       cmocka_unit_test(mixed_patterns_average_within_a_tenth_of_the_bound),
+      cmocka_unit_test(many_large_shared_messages_stay_within_a_tenth_of_the_bound),
+      cmocka_unit_test(the_bound_counts_the_steps_before_every_rank_has_something_to_send),
       cmocka_unit_test(a_broadcast_of_six_beside_an_all_to_all_of_four_takes_three_steps),
       cmocka_unit_test(regular_patterns_are_shifts),
       cmocka_unit_test(one_busy_rank_among_many_costs_no_table_of_ranks_by_steps),
