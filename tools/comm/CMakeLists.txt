@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
 
 add_executable(acc-comm
-  main.c options.c
+  main.c options.c problem.c
   document.c input.c report.c save.c
   command.c scanner.c selection.c
   emit.c layout.c parts.c

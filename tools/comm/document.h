@@ -12,6 +12,7 @@
 enum { FORMAT_VERSION = 1 };
 enum { MOST_RANKS = 1 << 16, MOST_DELIVERIES = 1 << 18, MOST_FILE_BYTES = 32 << 20 };
 enum { MOST_MESSAGE_BYTES = INT32_MAX, LONGEST_BUFFER_NAME = 48, MOST_BUFFERS = 64 };
+#define MOST_COST 1e12 /* in nanoseconds */
 
 struct document {
   json_t *json; /* borrowed */
@@ -22,8 +23,9 @@ struct document {
 /* The length of the one that the text starts with, or 0. */
 size_t byte_order_mark(const char *text, size_t bytes);
 
-/* Takes a byte-order mark. The caller owns the result, which is null for malformed text. */
-json_t *parse_json(const char *text, size_t bytes, size_t flags, struct problem *problem);
+/* Takes UTF-8, or UTF-16 by its byte-order mark. The caller owns the result, which is null for
+ * malformed text. */
+json_t *parse_json(const char *text, size_t bytes, struct problem *problem);
 
 /* Checks the "version" of any of the formats. */
 bool check_version(const json_t *json, struct problem *problem);

@@ -148,8 +148,10 @@ static json_t *save(struct request *request) {
     refuse(request->problem, "the file would be over the limit of %d MiB", MOST_FILE_BYTES >> 20);
   else if (save_file(editor->save_path, text.bytes, text.count, &backup, request->problem))
     answer = json_pack("{s:o?}", "backup", backup ? json_string(backup) : NULL);
-  if (answer)
+  if (answer) {
     json_object_set(editor->opened, "pattern", request->document.json);
+    editor->has_edits = false;
+  }
   free(backup);
   free(text.bytes);
   return answer;
@@ -171,11 +173,11 @@ static json_t *act_on_pattern(struct request *request, const char *action) {
 json_t *editor_answer(struct editor *editor, const char *action, const char *body, size_t bytes,
                       struct problem *problem) {
   if (strcmp(action, "start") == 0)
-    return json_pack("{s:O, s:o?}", "opened", editor->opened, "path",
-                     json_string(editor->save_path));
+    return json_pack("{s:O, s:o?, s:b}", "opened", editor->opened, "path",
+                     json_string(editor->save_path), "has_edits", editor->has_edits);
   if (strcmp(action, "open") == 0)
     return input_parse(body, bytes, problem);
-  json_t *json = parse_json(body, bytes, 0, problem), *answer = NULL;
+  json_t *json = parse_json(body, bytes, problem), *answer = NULL;
   struct request request = {.editor = editor, .json = json, .problem = problem};
   if (json && document_read(&request.document, json_object_get(json, "pattern"), problem)) {
     answer = act_on_pattern(&request, action);

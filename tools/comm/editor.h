@@ -7,6 +7,7 @@
 struct editor {
   json_t *opened; /* as input_parse returns it */
   const char *save_path;
+  bool has_edits; /* from the command line, that no file holds */
 };
 
 /* The caller owns the answer, which is null if the request is refused. */

@@ -90,10 +90,12 @@ json_t *input_parse(const char *text, size_t bytes, struct problem *problem) {
   if (!json && bytes > MOST_FILE_BYTES)
     refuse(problem, "the file is over the limit of %d MiB", MOST_FILE_BYTES >> 20);
   else if (!json)
-    json = parse_json(text, bytes, 0, problem);
+    json = parse_json(text, bytes, problem);
   if (!json)
     return NULL;
-  json_t *events = json_object_get(json, "traceEvents"), *input = NULL;
+  /* The Trace Event format also allows the list of events alone. */
+  bool is_list = json_object_get(json_array_get(json, 0), "ph");
+  json_t *events = is_list ? json : json_object_get(json, "traceEvents"), *input = NULL;
   if (events)
     input = open_trace(events, problem);
   else if (is_sound(json, problem))

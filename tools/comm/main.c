@@ -5,6 +5,7 @@
 #include "report.h"
 #include "save.h"
 #include "server.h"
+#include "support/memory.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -33,6 +34,8 @@ static json_t *open_input(const struct options *options) {
       fail_in(options->input);
     return input;
   }
+  if (options->verb == EXCHANGES)
+    fail("name a trace; record one with ACCCLUSTER_TRACE=PATH");
   if (options->verb != EDIT && !options->ranks)
     fail("name a file, or give --ranks and --command; see acc-comm --help");
   return json_pack("{s:o}", "pattern", document_blank(RANKS_OF_A_NEW_PAGE));
@@ -58,10 +61,19 @@ static struct document read_document(const struct options *options, json_t *json
   return document;
 }
 
+/* A tab or a line's end would part the text from the mark under it. */
+static _Noreturn void fail_at_column(const char *text) {
+  char *shown = format_text("%s", text);
+  for (char *letter = shown; *letter; letter++)
+    if ((unsigned char)*letter < ' ')
+      *letter = ' ';
+  fail("%s\n  %s\n  %*s", problem.text, shown, problem.column, "^");
+}
+
 static void type_command(const struct options *options, json_t *json, const char *text) {
   struct document document = read_document(options, json);
   if (!command_apply(&document, text, DEFAULT_BYTES, &problem))
-    fail("%s\n  %s\n  %*s", problem.text, text, problem.column, "^");
+    fail_at_column(text);
   pattern_free(&document.pattern);
 }
 
@@ -81,14 +93,21 @@ static struct document make_document(const struct options *options, const json_t
 static void edit(const struct options *options, json_t *input) {
   bool is_trace = json_object_get(input, "exchanges");
   bool has_file = options->input && !is_trace && strcmp(options->input, "-") != 0;
-  if (!is_trace || options->exchange) {
-    struct document document = make_document(options, input);
+  struct editor editor = {.opened = input,
+                          .save_path = has_file ? options->input : "pattern.json",
+                          .has_edits =
+                              options->command_count || json_object_size(options->network) ||
+                              (options->ranks && options->input && !is_new_file(options->input))};
+  if (options->output)
+    editor.save_path = options->output;
+  if (!is_trace || options->exchange || editor.has_edits) {
+    /* The trace's list goes on showing what the run did. */
+    json_t *copy = editor.has_edits ? json_deep_copy(input) : json_incref(input);
+    struct document document = make_document(options, copy);
     json_object_set(input, "pattern", document.json);
     pattern_free(&document.pattern);
+    json_decref(copy);
   }
-  struct editor editor = {input, options->output ? options->output
-                                 : has_file      ? options->input
-                                                 : "pattern.json"};
   if (!serve(&editor, options->port, &problem))
     fail_in(NULL);
 }
@@ -98,7 +117,7 @@ static int verify(const struct pattern *pattern, const char *path, FILE *file) {
   char *text = input_text(path, &bytes, &problem);
   if (bytes > MOST_FILE_BYTES)
     fail("%s is over the limit of %d MiB", path, MOST_FILE_BYTES >> 20);
-  json_t *json = text ? parse_json(text, bytes, 0, &problem) : NULL;
+  json_t *json = text ? parse_json(text, bytes, &problem) : NULL;
   struct steps steps;
   if (!json || !report_read(json, &steps, &problem))
     fail_in(path);

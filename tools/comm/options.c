@@ -3,6 +3,7 @@
 #include "support/memory.h"
 
 #include <getopt.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,8 +65,8 @@ static int read_whole(const char *option, int least, int most) {
 static void read_cost(struct options *options, const char *option, const char *key) {
   char *end;
   double value = strtod(optarg, &end);
-  if (end == optarg || *end || !isfinite(value) || value < 0)
-    fail("--%s takes a number of nanoseconds, not '%s'", option, optarg);
+  if (end == optarg || *end || !isfinite(value) || value < 0 || value > MOST_COST)
+    fail("--%s takes nanoseconds, from 0 to %g, not '%s'", option, MOST_COST, optarg);
   json_object_set_new(options->network, key, json_real(value));
 }
 
@@ -124,6 +125,9 @@ static void read_option(struct options *options, int letter, const char *word) {
   case ':':
     fail("%s needs a value", word);
   default:
+    /* A letter in the middle of a word has not passed that word yet. */
+    if (optopt && strncmp(word, "--", 2) != 0)
+      fail("unknown option '-%c'; see acc-comm --help", optopt);
     fail("unknown option '%s'; see acc-comm --help", word);
   }
 }
@@ -145,6 +149,13 @@ static void read_operands(struct options *options, int count, char **words) {
   options->schedule = count > 2 ? words[2] : NULL;
 }
 
+static bool suits_verb(int letter, enum verb verb) {
+  static const char *const letters[VERBS] = {[SCHEDULE] = "oncxLOGf", [EMIT] = "oncxLOGtmsC",
+                                             [EDIT] = "oncxLOGp",     [PATTERN] = "oncxLOG",
+                                             [VERIFY] = "oncxLOG",    [EXCHANGES] = "o"};
+  return strchr(letters[verb], letter);
+}
+
 const struct options *options_read(int count, char **words) {
   static const struct option KNOWN[] = {{"ranks", required_argument, NULL, 'n'},
                                         {"command", required_argument, NULL, 'c'},
@@ -164,8 +175,14 @@ const struct options *options_read(int count, char **words) {
   static struct options options = {.emit.target = "mpi"};
   options.commands = allocate(count, sizeof *options.commands);
   options.network = json_object();
-  for (int letter; (letter = getopt_long(count, words, ":n:c:o:h", KNOWN, NULL)) != -1;)
+  bool is_given[UCHAR_MAX + 1] = {0};
+  for (int letter; (letter = getopt_long(count, words, ":n:c:o:h", KNOWN, NULL)) != -1;) {
     read_option(&options, letter, words[optind - 1]);
+    is_given[letter] = true;
+  }
   read_operands(&options, count - optind, words + optind);
+  for (const struct option *option = KNOWN; option->name; option++)
+    if (is_given[option->val] && !suits_verb(option->val, options.verb))
+      fail("%s has no use for --%s; see acc-comm --help", VERB_NAMES[options.verb], option->name);
   return &options;
 }

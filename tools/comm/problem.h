@@ -7,22 +7,11 @@
 #include <stdio.h>
 
 struct problem {
-  char text[512];
-  int column; /* in a typed command, from 1; or 0 */
+  char text[512]; /* UTF-8, without control codes */
+  int column;     /* in a typed command, from 1; or 0 */
 };
 
 /* Returns false. */
-__attribute__((format(printf, 2, 3))) static inline bool refuse(struct problem *problem,
-                                                                const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(problem->text, sizeof problem->text, format, arguments);
-  va_end(arguments);
-  /* A quoted fragment may be cut inside a character, or hold a terminal's control codes. */
-  for (char *letter = problem->text; *letter; letter++)
-    if ((unsigned char)*letter < ' ' || (unsigned char)*letter > '~')
-      *letter = '?';
-  return false;
-}
+__attribute__((format(printf, 2, 3))) bool refuse(struct problem *problem, const char *format, ...);
 
 #endif

@@ -3,6 +3,7 @@
 #include "comm/cost.h"
 #include "support/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const char *const COLLECTIVES[] = {NULL, "broadcast", "all to all", "sum"};
@@ -30,9 +31,14 @@ struct step step_at(const struct steps *steps, int first, int rank_count) {
   return step;
 }
 
+/* To the picosecond, which hides the rounding of its sums. */
+static double time_of(const struct document *document, const struct steps *steps) {
+  return round(steps_time(&document->pattern, steps, document->network, NULL) * 1e3) / 1e3;
+}
+
 static double time_at_once(const struct document *document) {
   struct steps trees = steps_trees(&document->pattern);
-  double time = steps_time(&document->pattern, &trees, document->network, NULL);
+  double time = time_of(document, &trees);
   free(trees.sends);
   return time;
 }
@@ -42,8 +48,7 @@ json_t *report_summary(const struct document *document, const struct steps *step
   return json_pack("{s:i, s:i, s:s, s:s?, s:{s:f, s:f}}", "version", FORMAT_VERSION, "lower_bound",
                    steps_lower_bound(pattern), "method", METHODS[steps->method], "collective",
                    COLLECTIVES[pattern_collective(pattern)], "nanoseconds", "in_steps",
-                   steps_time(pattern, steps, document->network, NULL), "at_once",
-                   time_at_once(document));
+                   time_of(document, steps), "at_once", time_at_once(document));
 }
 
 json_t *report_json(const struct document *document, const struct steps *steps) {
@@ -111,7 +116,7 @@ void report_text(const struct document *document, const struct steps *steps, FIL
           plural(steps->count), pattern->message_count, plural(pattern->message_count),
           pattern->rank_count, plural(pattern->rank_count), steps_lower_bound(pattern));
   fprintf(file, "modelled time: %.1f us in steps, %.1f us posted at once\n",
-          steps_time(pattern, steps, document->network, NULL) / 1e3, time_at_once(document) / 1e3);
+          time_of(document, steps) / 1e3, time_at_once(document) / 1e3);
   if (pattern_collective(pattern))
     fprintf(file, "this is one collective: %s\n", COLLECTIVES[pattern_collective(pattern)]);
 }

@@ -26,6 +26,10 @@ static mode_t mode_for(const char *path) {
   return stat(path, &status) == 0 ? status.st_mode & ACCESSPERMS : DEFFILEMODE & ~mask;
 }
 
+static bool is_unsupported(int error) {
+  return error == EPERM || error == ENOTSUP || error == ENOSYS;
+}
+
 /* These return false with errno set. This one closes the descriptor. */
 static bool write_durably(int descriptor, mode_t mode, const char *text, size_t bytes) {
   FILE *file = fdopen(descriptor, "wb");
@@ -33,15 +37,29 @@ static bool write_durably(int descriptor, mode_t mode, const char *text, size_t 
     close(descriptor);
     return false;
   }
-  bool is_written = fchmod(descriptor, mode) == 0 && fwrite(text, 1, bytes, file) == bytes &&
-                    fflush(file) == 0 && fsync(descriptor) == 0;
+  /* FAT and some shared folders have no modes to set. */
+  bool is_written = (fchmod(descriptor, mode) == 0 || is_unsupported(errno)) &&
+                    fwrite(text, 1, bytes, file) == bytes && fflush(file) == 0 &&
+                    fsync(descriptor) == 0;
   return fclose(file) == 0 && is_written;
+}
+
+/* Without hard links the file moves, and its own name is missing for a moment. */
+static bool keep_as(const char *path, const char *name) {
+  if (link(path, name) == 0)
+    return true;
+  if (!is_unsupported(errno))
+    return false;
+  if (access(name, F_OK) != 0)
+    return rename(path, name) == 0;
+  errno = EEXIST;
+  return false;
 }
 
 static bool back_up(const char *path, char **backup) {
   for (int number = 1;; number++) {
     *backup = format_text("%s.~%d~", path, number);
-    if (link(path, *backup) == 0)
+    if (keep_as(path, *backup))
       return true;
     int error = errno;
     free(*backup);

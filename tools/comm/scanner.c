@@ -12,7 +12,8 @@ static bool starts_with(const char *text, const char *start) {
 static const struct {
   const char *fancy;
   char plain;
-} LOOKALIKES[] = {{"\u00a0", ' '}, {"\u2013", '-'}, {"\u2212", '-'}, {"\u2192", '>'}};
+} LOOKALIKES[] = {{"\u00a0", ' '}, {"\u202f", ' '}, {"\ufeff", ' '}, {"\u2011", '-'},
+                  {"\u2013", '-'}, {"\u2014", '-'}, {"\u2212", '-'}, {"\u2192", '>'}};
 
 /* Returns the next character, made plain, and passes it. */
 static char take(const char **text) {

@@ -41,8 +41,22 @@ export const html = (tag, attributes, ...children) =>
 export const svg = (tag, attributes, ...children) =>
   furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+const SCROLL_EDGE = 12, MOST_SCROLL = 24;
+
 /**
- * Follows a drag that starts with `event`. Places are relative to `surface`.
+ * Scrolls a little if the pointer is at the frame's top or bottom, or past it.
+ * @type {(frame: Element, event: PointerEvent) => void}
+ */
+function scrollTowards(frame, {clientY}) {
+  const {top, bottom} = frame.getBoundingClientRect();
+  const past =
+    Math.max(0, clientY - bottom + SCROLL_EDGE) - Math.max(0, top + SCROLL_EDGE - clientY);
+  frame.scrollTop += Math.sign(past) * Math.min(MOST_SCROLL, Math.ceil(Math.abs(past) / 3));
+}
+
+/**
+ * Follows a drag that starts with `event`, and scrolls its parent to let it reach all of `surface`.
+ * Places are relative to `surface`.
  * @param {Element} surface
  * @param {PointerEvent} event
  * @param {(x: number, y: number) => void} move
@@ -51,8 +65,16 @@ export const svg = (tag, attributes, ...children) =>
 export function followDrag(surface, event, move, end) {
   const listening = new AbortController();
   const options = {signal: listening.signal};
+  let latest = event;
   /** @param {PointerEvent} moved */
-  const follow = moved => move(...placeOf(surface, moved));
+  const follow = moved => move(...placeOf(surface, (latest = moved)));
+  const scroll = () => {
+    if (listening.signal.aborted) return;
+    const frame = /** @type {Element} */ (surface.parentElement), before = frame.scrollTop;
+    if (latest.clientY !== event.clientY) scrollTowards(frame, latest);
+    if (frame.scrollTop !== before) follow(latest);
+    requestAnimationFrame(scroll);
+  };
   /** @param {PointerEvent} last */
   const finish = last => {
     listening.abort();
@@ -63,6 +85,7 @@ export function followDrag(surface, event, move, end) {
   window.addEventListener("pointerup", finish, options);
   window.addEventListener("pointercancel", finish, options);
   follow(event);
+  scroll();
 }
 
 /** @type {(surface: Element, event: MouseEvent) => [number, number]} */

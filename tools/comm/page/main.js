@@ -118,13 +118,18 @@ function connect(shape) {
 }
 
 /**
- * Has a field's changes make an edit. It keeps refused text, until Escape is pressed in it.
+ * Has a field's changes make an edit. It keeps refused text, until Escape is pressed in it. Enter
+ * leaves the field, so that the next key is for the pattern.
  * @type {(id: string, apply: (value: string | number | undefined) => Promise<void>) => void}
  */
 function onEntry(id, apply) {
   const input = field(id);
+  let isEntered = false;
   input.oninput = () => (input.dataset.edited = "yes");
+  input.onfocus = () => (isEntered = false);
   input.onkeydown = ({key}) => {
+    isEntered = key === "Enter";
+    if (isEntered && !input.dataset.edited) input.blur();
     if (key !== "Escape") return;
     delete input.dataset.edited;
     draw();
@@ -135,6 +140,7 @@ function onEntry(id, apply) {
     act(async () => {
       await apply(value);
       delete input.dataset.edited;
+      if (isEntered) input.blur();
     });
   };
 }
@@ -147,7 +153,9 @@ async function setProperties(changes) {
     return;
   }
   const trial = {from: 0, to: [1], ...forNewMessages, ...changes};
-  await session.ask("view", {pattern: {version: 1, ranks: 2, messages: [trial]}});
+  await session.ask("view", {pattern: {version: 1, ranks: 2, messages: [trial]}}).catch(error => {
+    throw new Error(error.message.replace("messages[0].", ""));
+  });
   Object.assign(forNewMessages, changes);
 }
 
@@ -265,6 +273,7 @@ act(async () => {
   const pattern = start.opened.pattern || {version: 1, ranks: start.opened.ranks, messages: []};
   path = start.path || "";
   session = new Session(pattern, await ask("view", {pattern, ...codeOptions()}), codeOptions);
+  if (start.has_edits) session.saved = null;
   listen();
   await adopt(start.opened);
 });

@@ -53,6 +53,7 @@ export class Session {
     this.pattern = pattern;
     this.view = view;
     this.codeOptions = codeOptions;
+    /** @type {Pattern | null} */
     this.saved = pattern;
     this.selection = selectionOf();
     /** @type {Pattern[]} */

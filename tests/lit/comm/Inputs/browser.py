@@ -109,11 +109,21 @@ class Browser:
         box = self.every(selector, "getBoundingClientRect().toJSON()")[0]
         return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
+    def mouse(self, kind: str, place: Point, modifiers: int = 0, clicks: int = 1) -> None:
+        self.call("Input.dispatchMouseEvent", type=f"mouse{kind}", x=place[0], y=place[1],
+                  button="left", clickCount=clicks, modifiers=modifiers)
+
+    def wait_until(self, condition: str) -> None:
+        assert self.value(f"""new Promise(done => {{
+          setTimeout(done, 60000, false);
+          const look = () => ({condition} ? done(true) : requestAnimationFrame(look));
+          look();
+        }})"""), condition
+
     def drag(self, start: Point, end: Point, modifiers: int = 0, clicks: int = 1) -> None:
-        for kind, (x, y) in ("Pressed", start), ("Moved", end), ("Released", end):
+        for kind, place in ("Pressed", start), ("Moved", end), ("Released", end):
             if kind != "Moved" or start != end:
-                self.call("Input.dispatchMouseEvent", type=f"mouse{kind}", x=x, y=y, button="left",
-                          clickCount=clicks, modifiers=modifiers)
+                self.mouse(kind, place, modifiers, clicks)
         self.value(SETTLED)
 
     def click(self, selector: str, modifiers: int = 0) -> None:

@@ -83,6 +83,9 @@ def connects_selections() -> None:
     page.press("Escape")
     assert not page.every("dialog[open]")
 
+    page.enter("#ranks", "12")
+    page.press("z", CTRL)
+    assert len(page.every(".rank")) == 2 * 8
     page.enter("#ranks", "10")
     select((SENDERS, 0), (SENDERS, 5))
     page.press("e")
@@ -108,9 +111,11 @@ def sets_sizes_and_buffers() -> None:
     page.enter("#latency", "2600")
     assert page.text("#times").startswith("30 µs in steps"), page.text("#times")
     page.press("Escape")
-    page.press("Escape")
+    assert page.text("#selected") == ""
     page.photograph("columns")
 
+    page.enter("#bytes", "-1")
+    assert page.text("#status.error").startswith("bytes: expected a whole number")
     page.enter("#bytes", "64")
     page.enter("#send_buffer", "edge")
     page.enter("#command", "all EXCEPT 1-8: +1 shift")
@@ -153,11 +158,25 @@ def saves_and_exports() -> None:
     assert page.text("#code") == acc_comm("emit", "drawn.json", "--target=pvm")
 
 
+def drags_to_ranks_out_of_sight() -> None:
+    for source, target, edge, is_there in (
+            (2, 62, 1.2, "stage.scrollHeight - stage.scrollTop - stage.clientHeight < 1"),
+            (61, 1, -0.2, "stage.scrollTop === 0")):
+        page.mouse("Pressed", circle(SENDERS, source))
+        page.mouse("Moved", page.place("#stage", 0.5, edge))
+        page.wait_until(is_there)
+        page.mouse("Released", circle(RECEIVERS, target))
+        page.wait_until("messages.childElementCount === 65")
+        assert page.every("#messages b")[-1] == f"{source} → {target}"
+        page.click("#undo")
+
+
 def shows_a_matrix() -> None:
     acc_comm("pattern", "-n", "64", "-c", "+1 shift", "-o", "wide.json")
     page.upload("#open", "wide.json")
     assert len(page.every(".rank")) == 128 and page.every("#matrix", "hidden") == [True]
     page.photograph("tall")
+    drags_to_ranks_out_of_sight()
     page.enter("#ranks", "65")
     assert page.every("#matrix", "hidden") == [False]
 
@@ -223,3 +242,12 @@ with closing(Browser()) as page:
         page.visit(address)
         assert len(page.every("#exchanges .row")) == 2
         expect("0>1", "1>0")
+
+    with editor("run.json", "--exchange", "1", "-c", "2 -> 3: all to all") as address:
+        page.visit(address)
+        expect("0>1", "1>0", "2>3")
+        assert page.text("#exchanges .row span") == f"{MARKUP}: 1,920 bytes"
+        assert page.text("#path") == "pattern.json (not saved)"
+        page.click("#save")
+        page.visit(address)
+        assert page.text("#path") == "pattern.json"

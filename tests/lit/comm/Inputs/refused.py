@@ -58,6 +58,10 @@ for text, wanted in [
     (file_with(to=[2, 2]), "messages[1].to[1]: rank 2 is listed twice"),
     (file_with(to=[]), "messages[1].to: expected a list of one rank or more"),
     (file_with(**{"from": "0"}), "messages[1].from: expected a rank"),
+    (file_with(to=[0.5]), "messages[1].to[0]: expected a rank"),
+    ("{\u201cversion\u201d: 1}", "line 1, column 2: string or '}' expected near '\u201c'"),
+    ("{\x1b", "near '?'"),
+    ("{\x9b", "near '??'"),
     (file_with(bytes=1.5), "messages[1].bytes: expected a whole number"),
     (file_with(send_buffer="a */ b"), "messages[1].send_buffer: expected a name"),
     (file_with(to=[1, 2], sum=True), "messages[1].sum: a sum takes one receiver"),
@@ -75,3 +79,18 @@ refuses("missing.json: No such file", "schedule", "missing.json")
 refuses("the targets are mpi and pvm", "emit", "-n", "2", "--target", "shmem")
 refuses("pvm has no non-blocking", "emit", "-n", "2", "--target", "pvm", "--mode", "nonblocking")
 refuses("unknown option '--fast'", "emit", "-n", "2", "--fast")
+refuses("unknown option '-x'", "emit", "-n", "2", "-xy")
+refuses("--latency takes nanoseconds, from 0 to", "emit", "-n", "2", "--latency", "1e13")
+refuses("cannot save no/gr\u00f6\u00dfe.c: No such", "emit", "-n", "2", "-o", "no/gr\u00f6\u00dfe.c")
+refuses("\n  0 - 9: sum\n      ^\n", "emit", "-n", "2", "-c", "0\t-\n9: sum")
+refuses("name a trace", "exchanges")
+refuses("choose with --exchange", "edit", "-", "-c", "sum", text=json.dumps(
+    [{"ph": "M", "name": "acccluster_exchanges",
+      "args": {"version": 1, "ranks": 2, "exchanges": []}}]))
+
+# An option is never ignored.
+for verb, option in [("schedule", "--target=pvm"), ("schedule", "--port=1"),
+                     ("emit", "--format=json"), ("edit", "--mode=nonblocking"),
+                     ("pattern", "--synchronous"), ("pattern", "--no-collectives"),
+                     ("exchanges", "--exchange=1"), ("exchanges", "--command=sum")]:
+    refuses(f"{verb} has no use for {option.split('=')[0]}", verb, "-", option)

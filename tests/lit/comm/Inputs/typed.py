@@ -19,7 +19,7 @@ def selected(ranks: int, selection: str, more: str = "") -> list[int]:
     return [source for source, _ in sends(ranks, f"{selection}: +1 shift{more}")]
 
 
-for text in "1-5,7,9,10", " 1 - 5 , 7,9 ,10 ", "10,9,7,1\u20135,3":
+for text in "1-5,7,9,10", " 1 - 5 , 7,9 ,10 ", "10,9,7,1\u20135,3", "\ufeff1\u20145,7,9\u201110\r":
     assert selected(12, text) == [1, 2, 3, 4, 5, 7, 9, 10], text
 for text in "All", "ALL", "a l l":
     assert selected(4, text) == [0, 1, 2, 3], text
