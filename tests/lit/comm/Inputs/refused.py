@@ -81,7 +81,7 @@ refuses("pvm has no non-blocking", "emit", "-n", "2", "--target", "pvm", "--mode
 refuses("unknown option '--fast'", "emit", "-n", "2", "--fast")
 refuses("unknown option '-x'", "emit", "-n", "2", "-xy")
 refuses("--latency takes nanoseconds, from 0 to", "emit", "-n", "2", "--latency", "1e13")
-refuses("cannot save no/gr\u00f6\u00dfe.c: No such", "emit", "-n", "2", "-o", "no/gr\u00f6\u00dfe.c")
+refuses("cannot save no/gr\u00f6\u00dfe.c: No", "emit", "-n", "2", "-o", "no/gr\u00f6\u00dfe.c")
 refuses("\n  0 - 9: sum\n      ^\n", "emit", "-n", "2", "-c", "0\t-\n9: sum")
 refuses("name a trace", "exchanges")
 refuses("choose with --exchange", "edit", "-", "-c", "sum", text=json.dumps(

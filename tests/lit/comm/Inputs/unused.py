@@ -3,7 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-PATTERNS = [[], ["+1 shift"], ["broadcast"], ["all to all"], ["sum"], ["1-2: sum", "broadcast"]]
+PATTERNS: list[list[str]] = [
+    [], ["+1 shift"], ["broadcast"], ["all to all"], ["sum"], ["1-2: sum", "broadcast"]]
 TARGETS = ["--mode=blocking", "--mode=nonblocking", "--synchronous", "--target=pvm"]
 
 paths = []
