@@ -26,7 +26,7 @@ struct steps {
 struct steps steps_search(const struct pattern *pattern, int64_t effort);
 
 /* Effort limits the search for better ranks to forward shared messages. A unit takes a few
- * nanoseconds, so this is a fraction of a second. */
+ * nanoseconds, so this is about a second at most. */
 enum { FULL_EFFORT = 1 << 26 };
 
 static inline struct steps steps_schedule(const struct pattern *pattern) {
