@@ -61,7 +61,7 @@ static void exchange(int ni, int nj, int nk, float p[ni][nj][nk]) {
 }
 
 static double solve(int ni, int nj, int nk, float p[ni][nj][nk], int sweeps) {
-  float (*next)[nj][nk] = malloc(ni * sizeof *next), (*skew)[nj][nk] = malloc(ni * sizeof *skew);
+  float (*next)[nj][nk] = calloc(ni, sizeof *next), (*skew)[nj][nk] = calloc(ni, sizeof *skew);
   double residual = 0;
 #pragma acc data copyin(p[0:ni][0:nj][0:nk]) create(next[0:ni][0:nj][0:nk], skew[0:ni][0:nj][0:nk])
   {
