@@ -53,7 +53,8 @@ static void copy_mapped(const struct copier *copier, int64_t offset, char *host,
   if (!device_check(device, status, "copy an array"))
     return;
   crew_copy(uploads ? mapped : host, uploads ? host : mapped, bytes);
-  device_check(device, clEnqueueUnmapMemObject(device->queue, copier->buffer, mapped, 0, NULL, NULL),
+  device_check(device,
+               clEnqueueUnmapMemObject(device->queue, copier->buffer, mapped, 0, NULL, NULL),
                "copy an array");
   device->is_busy = true;
 }

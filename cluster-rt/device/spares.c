@@ -22,7 +22,7 @@ cl_mem spares_take(struct spares *spares, int64_t bytes) {
   for (int i = 0; i < spares->count; i++)
     if (spares->items[i].bytes == bytes)
       return remove_spare(spares, i);
-  while (spares->count && bytes >= SMALLEST_SPARE)
+  while (spares->count > 0 && bytes >= SMALLEST_SPARE)
     clReleaseMemObject(remove_spare(spares, 0));
   return NULL;
 }

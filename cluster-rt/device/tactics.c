@@ -76,7 +76,8 @@ struct tactic tactic_choose(const struct acc_specialties *specialties,
   int64_t team = team_size(specialties, workload, processor);
   if (team)
     return (struct tactic){{1, 1}, .team = team};
-  struct acc_tile tile = processor->is_gpu ? specialties->gpu_tile : cpu_tile(specialties->cpu_tile, processor);
+  struct acc_tile tile =
+      processor->is_gpu ? specialties->gpu_tile : cpu_tile(specialties->cpu_tile, processor);
   struct tactic tactic = {processor->keeps_tactics ? tile : fit_tile(tile, workload, processor), 0,
                           0, 0};
   tactic.is_staged = can_stage(tactic, specialties, processor);

@@ -56,7 +56,8 @@ static void *help(void *unused) {
 static void hire(void) {
   crew.is_hired = true;
   pthread_t thread;
-  for (int64_t count = smaller(divide_up(thread_cores() * 3, 4) - 1, MOST_HELPERS); count > 0; count--)
+  for (int64_t count = smaller(divide_up(thread_cores() * 3, 4) - 1, MOST_HELPERS); count > 0;
+       count--)
     thread_start(&thread, help, NULL);
 }
 

@@ -2,6 +2,7 @@
 #include "support/memory.h"
 #include "unit.h"
 
+#include <assert.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,7 +42,7 @@ TEST(an_entry_with_any_byte_changed_or_cut_off_is_absent) {
     assert_false(holds("value"));
     cache_store(folder, key, "value", 5);
     FILE *file = fopen(path, "r+b");
-    assert_non_null(file);
+    assert(file);
     fseek(file, at, SEEK_SET);
     fputc('~', file);
     fclose(file);

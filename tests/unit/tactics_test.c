@@ -7,7 +7,8 @@
 static const struct processor gpu = {true, 132, 1024, 49152, false, 4};
 static const struct acc_specialties product = {0, 3, {4, 4}, {16, 8}, {1, 1}, ACC_NO_TEAMS, 3, 9};
 static const struct acc_specialties stencil = {0, 3, {1, 2}, {1, 1}, {0, 0}, ACC_NO_TEAMS, 3, 9};
-static const struct acc_specialties row_sums = {0, 1, {4, 1}, {1, 1}, {0, 0}, ACC_TEAMS_BETTER, 1, 9};
+static const struct acc_specialties row_sums = {0, 1, {4, 1}, {1, 1}, {0, 0}, ACC_TEAMS_BETTER,
+                                                1, 9};
 
 static struct tactic choose(const struct acc_specialties *kernel, int64_t columns, int64_t rows,
                             int64_t depth) {
