@@ -3,6 +3,7 @@ find_program(MPI_C_COMPILER NAMES mpicc.mpich mpicc)
 find_program(MPIEXEC_EXECUTABLE NAMES mpiexec.mpich mpiexec)
 find_package(MPI 3.0 REQUIRED COMPONENTS C)
 find_package(OpenCL REQUIRED)
+find_package(OpenSSL 3.0 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
@@ -30,11 +31,10 @@ add_library(acccluster-host OBJECT
   api/entry.c api/faults.c api/openacc_data.c api/openacc_devices.c api/openacc_memory.c
   api/openacc_queues.c api/process.c
   data/allocate.c data/attach.c data/bind.c data/block.c data/cargo.c data/devices.c
-  data/directives.c data/encode.c data/gather.c data/handles.c data/implicit.c data/inspect.c
-  data/exchanges.c
-  data/kernels.c data/launch.c data/ledger.c data/lookup.c data/mapping.c data/pipeline.c
-  data/queues.c data/regions.c data/results.c data/rows.c data/runtime.c data/sections.c
-  data/stats.c data/stream.c data/trace.c data/transfer.c data/tune.c)
+  data/directives.c data/encode.c data/exchanges.c data/gather.c data/handles.c data/implicit.c
+  data/inspect.c data/kernels.c data/launch.c data/ledger.c data/lookup.c data/mapping.c
+  data/pipeline.c data/queues.c data/regions.c data/results.c data/rows.c data/runtime.c
+  data/sections.c data/stats.c data/stream.c data/trace.c data/transfer.c data/tune.c)
 target_link_libraries(acccluster-host PUBLIC acccluster-core PkgConfig::JANSSON Threads::Threads)
 
 # For programs that call MPI themselves.
@@ -42,16 +42,24 @@ file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.c)
 add_library(acccluster-mpi OBJECT ${mpi_sources})
 target_link_libraries(acccluster-mpi PUBLIC acccluster-core MPI::MPI_C PkgConfig::JANSSON)
 
-add_library(acccluster SHARED
-  data/unobserved.c
-  link/convoy.c
-  link/courier.c link/direct.c link/launcher.c link/link.c link/messages.c link/mpi.c link/root.c
-  link/waiting.c link/worker.c
+# The executor, and the way to one on a server. acc-serve has both too.
+add_library(acccluster-device STATIC
   device/builder.c device/conveyor.c device/copier.c device/copies.c device/device.c
   device/dispatch.c device/exchange.c device/executor.c device/journal.c device/parts.c
   device/probes.c device/program.c device/run.c device/spares.c device/staging.c device/store.c
   device/versions.c)
-target_link_libraries(acccluster PRIVATE acccluster-host acccluster-mpi OpenCL::OpenCL)
+target_link_libraries(acccluster-device PUBLIC acccluster-core OpenCL::OpenCL)
+add_library(acccluster-wire STATIC
+  wire/address.c wire/convoy.c wire/frame.c wire/keys.c wire/line.c wire/protocol.c wire/stream.c
+  wire/tls.c wire/wire.c)
+target_link_libraries(acccluster-wire PUBLIC acccluster-core OpenSSL::SSL PkgConfig::JANSSON)
+
+add_library(acccluster SHARED
+  data/unobserved.c
+  link/convoy.c link/courier.c link/direct.c link/engine.c link/launcher.c link/link.c
+  link/messages.c link/mpi.c link/remote.c link/root.c link/waiting.c link/worker.c)
+target_link_libraries(acccluster PRIVATE
+  acccluster-host acccluster-mpi acccluster-device acccluster-wire)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 # nodelete: exit handlers and the executor's thread must outlive a dlclose.
 target_link_options(acccluster PRIVATE

@@ -6,7 +6,7 @@ build_packages=(
   gcc g++ libc6-dev cmake ninja-build pkg-config
   clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev
   mpich libmpich-dev ocl-icd-opencl-dev pocl-opencl-icd libjansson-dev libsqlite3-dev libcmocka-dev
-  libmicrohttpd-dev
+  libmicrohttpd-dev libssl-dev
 )
 
 # Installs those of the given packages that are missing.

@@ -15,14 +15,14 @@ static _Noreturn void fail_for_memory(struct runtime *runtime, const struct acc_
                                       const struct block *block, int rank, int64_t wanted,
                                       const char *not_split_because) {
   const struct rank *state = &runtime->ranks[rank];
-  bool limited = state->device.memory_bytes == runtime->settings.device_memory;
+  bool limited = state->room_bytes == runtime->settings.device_memory;
   if (runtime->planner.mode == SPLIT_NEVER)
     not_split_because = "ACCCLUSTER_SPLIT is never";
   char remedy[2 * REASON_BYTES] = "use more ranks";
   if (not_split_because)
     snprintf(remedy, sizeof remedy, "the work is not split among the ranks because %s; change that",
              not_split_because);
-  if (wanted > state->device.buffer_bytes && wanted <= state->device.memory_bytes)
+  if (wanted > state->device.buffer_bytes && wanted <= state->room_bytes)
     report_error(site,
                  "no device memory left for %s: rank %d needs %" PRId64 " bytes of it, and its "
                  "device's largest buffer is %" PRId64 "; %s",
@@ -31,8 +31,8 @@ static _Noreturn void fail_for_memory(struct runtime *runtime, const struct acc_
     report_error(site,
                  "no device memory left for %s: rank %d needs %" PRId64 " bytes of it, and has "
                  "%" PRId64 " of %" PRId64 " free; %s, %s",
-                 block->description, rank, wanted, state->device.memory_bytes - state->used_bytes,
-                 state->device.memory_bytes, remedy,
+                 block->description, rank, wanted, state->room_bytes - state->used_bytes,
+                 state->room_bytes, remedy,
                  limited ? "or raise ACCCLUSTER_DEVICE_MEMORY"
                          : "or keep less data present at once");
   runtime_abort(runtime);
@@ -44,8 +44,7 @@ void block_charge(struct runtime *runtime, const struct acc_site *site, const st
     struct rank *state = &runtime->ranks[rank];
     int64_t wanted = window_bytes(next->parts[rank].window);
     state->used_bytes -= window_bytes(block->layout->parts[rank].window);
-    if (wanted > state->device.buffer_bytes ||
-        state->used_bytes + wanted > state->device.memory_bytes)
+    if (wanted > state->device.buffer_bytes || state->used_bytes + wanted > state->room_bytes)
       fail_for_memory(runtime, site, block, rank, wanted, not_split_because);
     state->used_bytes += wanted;
     if (state->used_bytes > state->peak_bytes)

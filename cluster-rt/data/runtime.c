@@ -153,10 +153,11 @@ void runtime_open(struct runtime *runtime, const struct acc_site *site) {
   for (int rank = runtime->planner.rank_count - 1; rank >= 0; rank--)
     runtime_send(runtime, rank, NULL, &runtime->ranks[rank].device);
   runtime_settle(runtime);
-  for (int rank = 0; rank < runtime->planner.rank_count && runtime->settings.device_memory;
-       rank++) {
+  int64_t limit = runtime->settings.device_memory ? runtime->settings.device_memory : INT64_MAX;
+  for (int rank = 0; rank < runtime->planner.rank_count; rank++) {
     struct device_report *device = &runtime->ranks[rank].device;
-    device->memory_bytes = smaller(device->memory_bytes, runtime->settings.device_memory);
+    device->memory_bytes = smaller(device->memory_bytes, limit);
+    runtime->ranks[rank].room_bytes = device->spills ? limit : device->memory_bytes;
   }
   runtime->opened = runtime->has_drivers = true;
   tune_from_devices(runtime);

@@ -9,6 +9,7 @@
 
 struct rank {
   struct device_report device;
+  int64_t room_bytes; /* for the windows of all present data */
   int64_t used_bytes, peak_bytes;
   /* Fetched at exit, if there are to be statistics; otherwise null. */
   int64_t *totals; /* COMMAND_TOTALS's reply */

@@ -118,6 +118,7 @@ struct device_report {
   int64_t runs_as_gpu;
   int64_t wave;                       /* the work-items that it runs at once */
   int64_t memory_bytes, buffer_bytes; /* the most in all, and in one buffer */
+  int64_t spills;                     /* the first bounds each launch, not the present data */
   int64_t number, count;              /* among the machine's devices of the type asked for */
 };
 

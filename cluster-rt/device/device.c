@@ -185,7 +185,7 @@ void device_open(struct device *device, struct device_choice choice, struct devi
     device->processor.keeps_tactics = choice.keeps_tactics;
     report->wave = geometry_wave(&device->processor);
     device->identity = format_text("%s\n%s", report->name, report->driver);
-    device->spares.room = report->memory_bytes / SPARE_FRACTION;
+    device->spares.room = device->landlord ? 0 : report->memory_bytes / SPARE_FRACTION;
     create_queues(device);
   }
   signals_restore(&handlers);

@@ -3,6 +3,7 @@
 #define ACCCLUSTER_DEVICE_DEVICE_H
 
 #include "device/geometry.h"
+#include "device/landlord.h"
 #include "device/spares.h"
 #include "support/settings.h"
 
@@ -20,9 +21,10 @@ struct device {
   struct processor processor;
   struct journal journal;
   struct spares spares;
-  char *cache;           /* its folder, or null */
-  char *identity;        /* its name and driver, for the cache's keys */
-  bool rounds_correctly; /* single-precision division and square root can */
+  const struct landlord *landlord; /* null unless the device is shared */
+  char *cache;                     /* its folder, or null */
+  char *identity;                  /* its name and driver, for the cache's keys */
+  bool rounds_correctly;           /* single-precision division and square root can */
   bool has_built;
   bool is_busy; /* false only if `queue` is known to be empty */
   bool failed;

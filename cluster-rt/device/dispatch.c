@@ -19,13 +19,13 @@ static struct window window_of(const struct argument *argument) {
   return window;
 }
 
-static struct workload workload_of(const struct call *call) {
+static struct workload workload_of(const struct device *device, const struct call *call) {
   const struct program *program = call->program;
   struct workload workload = {.counts = {1, 1, 1},
                               .reduces = program->reduction_count > 0,
                               .private_bytes = program->private_bytes,
                               .depth = call->version.depth,
-                              .most_items = parts_most_items(program, call->sizes)};
+                              .most_items = parts_most_items(device, program, call->sizes)};
   for (int64_t i = 0; i < program->loop_count; i++) {
     workload.counts[program->axes[i]] *= call->bounds[i].count;
     workload.ordered[program->axes[i]] |= call->ordered >> i & 1;
@@ -111,17 +111,20 @@ static size_t fill_words(uint64_t words[ACC_MAX_WORDS], const struct call *call)
   return (word + program->scalar_count - words) * sizeof *word;
 }
 
-static cl_int set_arguments(cl_kernel kernel, const struct call *call,
-                            const struct dispatcher *dispatcher, int piece) {
+/* One for each of the kernel's arrays, or null. */
+static void list_stores(struct store **stores, const struct call *call, struct store *parts) {
+  for (int64_t i = 0; i < call->program->array_count; i++)
+    stores[i] = call->program->arrays[i].flags & PART_FLAGS ? parts++ : call->arguments[i].store;
+}
+
+static cl_int set_arguments(cl_kernel kernel, const struct call *call, const struct tally *tally,
+                            struct store *const *stores) {
   uint64_t words[ACC_MAX_WORDS];
   cl_int status = clSetKernelArg(kernel, 0, fill_words(words, call), words);
   if (status == CL_SUCCESS)
-    status = clSetKernelArg(kernel, 1, sizeof(cl_mem), &dispatcher->tallies[piece].buffer);
-  const struct part_buffer *part = dispatcher->part_buffers;
+    status = clSetKernelArg(kernel, 1, sizeof(cl_mem), &tally->buffer);
   for (int64_t i = 0; i < call->program->array_count && status == CL_SUCCESS; i++) {
-    cl_mem buffer = call->arguments[i].store ? call->arguments[i].store->buffer : NULL;
-    if (call->program->arrays[i].flags & PART_FLAGS)
-      buffer = part++->buffer;
+    cl_mem buffer = stores[i] ? stores[i]->buffer : NULL;
     status = clSetKernelArg(kernel, 2 + i, sizeof(cl_mem), &buffer);
   }
   return status;
@@ -162,10 +165,13 @@ static bool prepare(struct device *device, struct dispatcher *dispatcher, const 
   struct tally *tally = &dispatcher->tallies[piece];
   tally->groups = geometry->group_count;
   tally->items = geometry->group_count * geometry->group_size;
+  struct store *stores[MAX_ARRAYS];
+  list_stores(stores, call, dispatcher->parts);
   return reserve_results(device, tally, result_words(call->program, tally)) &&
-         parts_prepare(device, call->program, call->sizes, tally->items,
-                       dispatcher->part_buffers) &&
-         device_check(device, set_arguments(kernel, call, dispatcher, piece),
+         parts_reserve(device, call->program, call->sizes, tally->items, dispatcher->parts) &&
+         (!device->landlord || stores_admit(device, stores, call->program->array_count)) &&
+         parts_start_log(device, call->program, call->sizes, dispatcher->parts) &&
+         device_check(device, set_arguments(kernel, call, tally, stores),
                       "pass a kernel its arguments");
 }
 
@@ -173,7 +179,7 @@ void dispatch(struct device *device, struct dispatcher *dispatcher, const struct
               int piece) {
   if (device->failed)
     return;
-  struct workload workload = workload_of(call);
+  struct workload workload = workload_of(device, call);
   struct tactic tactic;
   bool is_timed =
       version_tactic(device, call->program, call->version, &workload, call->is_whole, &tactic);
@@ -230,6 +236,7 @@ void dispatch_collect(struct device *device, struct dispatcher *dispatcher, cons
            (ACC_RESULT_HEADER + program->reduction_count) * sizeof *results);
   for (int piece = 0; piece < piece_count; piece++)
     combine_groups(program, &tallies[piece], piece == 0 && !adds, results);
-  parts_collect(device, program, call->sizes, tallies->items, dispatcher->part_buffers,
-                results + ACC_RESULT_HEADER + program->reduction_count);
+  dispatcher->unused =
+      parts_collect(device, program, call->sizes, tallies->items, dispatcher->parts,
+                    results + ACC_RESULT_HEADER + program->reduction_count);
 }

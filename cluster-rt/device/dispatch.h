@@ -25,7 +25,8 @@ struct chunks {
 /* What outlasts a launch. {0} to begin with. */
 struct dispatcher {
   struct tally tallies[MAX_PIECES];
-  struct part_buffer part_buffers[MAX_ARRAYS];
+  struct store parts[MAX_ARRAYS];
+  struct range unused; /* the addresses in the latest reply that hold nothing */
   struct chunks chunks;
   int64_t launches;
   bool went_backwards; /* the latest share's bulk did */
@@ -33,9 +34,9 @@ struct dispatcher {
 };
 
 struct argument {
-  const struct store *store; /* may be null */
-  int64_t offset;            /* of the argument's pointer in the store's array */
-  int64_t row; /* of the store's pitched window, if the piece stays in one; otherwise -1 */
+  struct store *store; /* may be null */
+  int64_t offset;      /* of the argument's pointer in the store's array */
+  int64_t row;         /* of the store's pitched window, if the piece stays in one; otherwise -1 */
 };
 
 struct call {

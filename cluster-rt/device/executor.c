@@ -21,9 +21,11 @@ struct executor {
   size_t store_capacity, program_capacity, plan_capacity;
 };
 
-struct executor *executor_new(int node_rank, parcel_exchange *exchange) {
+struct executor *executor_new(int node_rank, parcel_exchange *exchange,
+                              const struct landlord *landlord) {
   struct executor *executor = allocate(1, sizeof *executor);
   executor->node_rank = node_rank;
+  executor->device.landlord = landlord;
   executor->exchange = (struct exchange){.device = &executor->device, .carry = exchange};
   return executor;
 }
@@ -62,7 +64,8 @@ static void create_store(struct executor *executor, struct reader *reader) {
   executor->stores =
       reserve(executor->stores, &executor->store_capacity, number + 1, sizeof *executor->stores);
   assert(!executor->stores[number].size);
-  executor->stores[number] = store_new(size, reader_text(reader));
+  store_open(&executor->device, &executor->stores[number], FIRST_ARRAY_HANDLE + number, size,
+             reader_text(reader));
 }
 
 static void move_store(struct executor *executor, struct reader *reader) {
@@ -172,6 +175,7 @@ bool executor_run(struct executor *executor, const struct command *command, cons
   struct command_header header = command_header(command);
   struct reader reader = command_operands(command);
   executor->device.journal.kernel = -1;
+  executor->dispatcher.unused = (struct range){0};
   switch (header.kind) {
   case COMMAND_OPEN:
     open_device(executor, &reader, reply);
@@ -228,3 +232,15 @@ bool executor_run(struct executor *executor, const struct command *command, cons
   }
   return !executor->device.failed;
 }
+
+struct range executor_unused_reply(const struct executor *executor) {
+  return executor->dispatcher.unused;
+}
+
+void executor_spill(struct executor *executor, int64_t handle) {
+  store_spill(&executor->device, handle < FIRST_ARRAY_HANDLE
+                                     ? &executor->dispatcher.parts[handle]
+                                     : &executor->stores[handle - FIRST_ARRAY_HANDLE]);
+}
+
+void executor_finish(struct executor *executor) { device_finish(&executor->device); }

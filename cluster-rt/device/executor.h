@@ -4,6 +4,7 @@
 
 #include "comm/manner.h"
 #include "device/command.h"
+#include "device/landlord.h"
 
 /* Bytes to send to, or receive from, another rank's executor. */
 struct parcel {
@@ -32,12 +33,22 @@ static inline bool carry_parcel(parcel_exchange *carry, struct parcel parcel, bo
   return carry(&(struct convoy){.parcels = &parcel, .count = 1}, sound);
 }
 
-/* `exchange` may be null if there are no other ranks. An executor lasts as long as its process. */
-struct executor *executor_new(int node_rank, parcel_exchange *exchange);
+/* `exchange` may be null if there are no other ranks, and `landlord` is unless the device is
+ * shared. An executor lasts as long as its process. */
+struct executor *executor_new(int node_rank, parcel_exchange *exchange,
+                              const struct landlord *landlord);
 
 /* The payload and the reply are as long as the command's header says. Returns false, leaving the
  * reply undefined, if the executor has failed, now or before; COMMAND_EXPLAIN tells why. */
 bool executor_run(struct executor *executor, const struct command *command, const void *payload,
                   void *reply);
+
+/* The addresses in the latest command's reply that hold nothing, and need not be sent on. */
+struct range executor_unused_reply(const struct executor *executor);
+
+/* For the landlord. Both block. The first may be called between commands, or from inside the
+ * landlord or the exchange, and ignores a handle that has no buffer. */
+void executor_spill(struct executor *executor, int64_t handle);
+void executor_finish(struct executor *executor);
 
 #endif

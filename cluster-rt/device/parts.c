@@ -1,16 +1,17 @@
 #include "device/parts.h"
 
+#include "support/host.h"
 #include "support/integers.h"
 #include "support/memory.h"
 #include "support/reduce.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
   MOST_SCRATCH_BYTES = 256 << 20,
   MOST_REDUCED_BYTES = 32 << 20, /* less, because the host combines them */
+  BUDGET_FRACTION = 8,           /* the most for either, of a shared device */
   LOG_TAIL_WORDS = 1024,         /* longer than any record */
 };
 
@@ -27,25 +28,37 @@ static int64_t items_within(const struct program *program, const int64_t *sizes,
   return bytes ? larger(1, budget / bytes) : INT64_MAX;
 }
 
-int64_t parts_most_items(const struct program *program, const int64_t *sizes) {
-  int64_t items = smaller(items_within(program, sizes, ACC_SCRATCH, MOST_SCRATCH_BYTES),
-                          items_within(program, sizes, ACC_REDUCED, MOST_REDUCED_BYTES));
+int64_t parts_most_items(const struct device *device, const struct program *program,
+                         const int64_t *sizes) {
+  int64_t room = device->landlord ? device->landlord->budget / BUDGET_FRACTION : INT64_MAX;
+  int64_t items =
+      smaller(items_within(program, sizes, ACC_SCRATCH, smaller(room, MOST_SCRATCH_BYTES)),
+              items_within(program, sizes, ACC_REDUCED, smaller(room, MOST_REDUCED_BYTES)));
   return items == INT64_MAX ? 0 : items;
 }
 
-static void reserve_buffer(struct device *device, struct part_buffer *part, int64_t bytes) {
-  if (bytes <= part->capacity)
-    return;
-  if (part->buffer)
-    clReleaseMemObject(part->buffer);
-  cl_int status = CL_SUCCESS;
-  *part = (struct part_buffer){
-      clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &status), bytes};
-  if (status != CL_SUCCESS)
-    device_fail(device,
-                "no device memory left for %" PRId64 " bytes of private arrays, array reductions "
-                "or printed values (OpenCL error %d); make them smaller",
-                bytes, status);
+/* On a shared device, one that is far too large would take room from the launch's arrays. */
+static bool is_fit(const struct device *device, const struct store *part, int64_t bytes) {
+  return bytes <= part->size && (!device->landlord || bytes >= part->size / 2);
+}
+
+bool parts_reserve(struct device *device, const struct program *program, const int64_t *sizes,
+                   int64_t items, struct store *parts) {
+  for (int64_t i = 0, n = 0; i < program->array_count && !device->failed; i++) {
+    int64_t flags = program->arrays[i].flags;
+    if (!(flags & PART_FLAGS))
+      continue;
+    int64_t bytes = part_stride(sizes[i]) * (flags & ACC_PRINT_LOG ? 1 : items);
+    if (!is_fit(device, &parts[n], bytes)) {
+      store_free(device, &parts[n]);
+      store_open(device, &parts[n], n, bytes,
+                 flags & ACC_PRINT_LOG ? "the print buffer (ACCCLUSTER_PRINT_BUFFER)"
+                                       : "private or reduced arrays");
+      store_move(device, &parts[n], (struct move){.window = {.width = bytes, .rows = 1}});
+    }
+    n++;
+  }
+  return !device->failed;
 }
 
 static void fill_words(struct device *device, cl_mem buffer, int64_t first, int64_t count,
@@ -65,54 +78,56 @@ static void start_log(struct device *device, cl_mem buffer, int64_t words) {
   fill_words(device, buffer, words - tail, tail, -1);
 }
 
-bool parts_prepare(struct device *device, const struct program *program, const int64_t *sizes,
-                   int64_t items, struct part_buffer *buffers) {
-  for (int64_t i = 0; i < program->array_count && !device->failed; i++) {
-    if (!(program->arrays[i].flags & PART_FLAGS))
-      continue;
-    bool is_log = program->arrays[i].flags & ACC_PRINT_LOG;
-    reserve_buffer(device, buffers, part_stride(sizes[i]) * (is_log ? 1 : items));
-    if (is_log)
-      start_log(device, buffers->buffer, words_of(sizes[i]));
-    buffers++;
+bool parts_start_log(struct device *device, const struct program *program, const int64_t *sizes,
+                     const struct store *parts) {
+  for (int64_t i = 0; i < program->array_count; i++) {
+    if (program->arrays[i].flags & ACC_PRINT_LOG)
+      start_log(device, parts->buffer, words_of(sizes[i]));
+    parts += (program->arrays[i].flags & PART_FLAGS) != 0;
   }
   return !device->failed;
 }
 
-static bool read_bytes(struct device *device, cl_mem buffer, int64_t bytes, void *into) {
-  return device_check(
-      device, clEnqueueReadBuffer(device->queue, buffer, CL_TRUE, 0, bytes, into, 0, NULL, NULL),
-      "finish a kernel");
+static bool read_bytes(struct device *device, struct store *part, int64_t bytes, void *into) {
+  store_copy(device, part, FROM_DEVICE, &(struct ranges){&(struct range){0, bytes}, 1, 0}, into);
+  return !device->failed;
 }
 
-static void collect_log(struct device *device, cl_mem buffer, int64_t words, uint64_t *log) {
-  if (!read_bytes(device, buffer, LOG_HEADER_WORDS * sizeof *log, log) || !log[0])
-    return;
+static struct range collect_log(struct device *device, struct store *part, int64_t words,
+                                uint64_t *log) {
+  if (!read_bytes(device, part, LOG_HEADER_WORDS * sizeof *log, log))
+    return (struct range){0};
   uint64_t room = words - LOG_HEADER_WORDS, used = log[0] < room ? log[0] : room;
-  read_bytes(device, buffer, (int64_t)((LOG_HEADER_WORDS + used) * sizeof *log), log);
+  if (used)
+    read_bytes(device, part, (int64_t)((LOG_HEADER_WORDS + used) * sizeof *log), log);
+  return (struct range){address_of(log + LOG_HEADER_WORDS + used), address_of(log + words)};
 }
 
-static void collect_reduced(struct device *device, cl_mem buffer, const struct array_role *role,
-                            int64_t bytes, int64_t items, void *total) {
+static void collect_reduced(struct device *device, struct store *part,
+                            const struct array_role *role, int64_t bytes, int64_t items,
+                            void *total) {
   int64_t stride = part_stride(bytes);
-  char *parts = allocate_raw(stride * items);
-  if (read_bytes(device, buffer, stride * items, parts)) {
-    memcpy(total, parts, bytes);
+  char *copies = allocate_raw(stride * items);
+  if (read_bytes(device, part, stride * items, copies)) {
+    memcpy(total, copies, bytes);
     for (int64_t item = 1; item < items; item++)
-      reduce_array(role->reducer, role->type, total, parts + item * stride, bytes);
+      reduce_array(role->reducer, role->type, total, copies + item * stride, bytes);
   }
-  free(parts);
+  free(copies);
 }
 
-void parts_collect(struct device *device, const struct program *program, const int64_t *sizes,
-                   int64_t items, const struct part_buffer *buffers, uint64_t *reply) {
+struct range parts_collect(struct device *device, const struct program *program,
+                           const int64_t *sizes, int64_t items, struct store *parts,
+                           uint64_t *reply) {
+  struct range unused = {0};
   for (int64_t i = 0; i < program->array_count && !device->failed; i++) {
     const struct array_role *role = &program->arrays[i];
     if (role->flags & ACC_PRINT_LOG)
-      collect_log(device, buffers->buffer, words_of(sizes[i]), reply);
+      unused = collect_log(device, parts, words_of(sizes[i]), reply);
     else if (role->flags & ACC_REDUCED)
-      collect_reduced(device, buffers->buffer, role, sizes[i], items, reply);
+      collect_reduced(device, parts, role, sizes[i], items, reply);
     reply += role->flags & REPLIED_FLAGS ? words_of(sizes[i]) : 0;
-    buffers += (role->flags & PART_FLAGS) != 0;
+    parts += (role->flags & PART_FLAGS) != 0;
   }
+  return unused;
 }

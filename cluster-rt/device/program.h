@@ -5,8 +5,6 @@
 #include "device/device.h"
 #include "device/tuner.h"
 
-enum { MAX_ARRAYS = ACC_MAX_WORDS / ACC_WORDS_PER_ARRAY };
-
 /* What a variant is built for. It has no padding, so it compares as bytes. */
 struct variant_key {
   int64_t overlap;      /* whether a written array may overlap another */

@@ -6,14 +6,18 @@
 #include "device/copier.h"
 
 struct store {
+  int64_t handle; /* as in landlord.h */
   int64_t size;
   char *description; /* such as "'u[0:4096]'" */
   struct window window;
-  cl_mem buffer;
+  cl_mem buffer; /* under a landlord it may be null, and then the window's bytes wait too */
   char *waiting; /* as long as the array, but only its touched pages exist; null until needed */
+  struct range written; /* covers what was put there */
 };
 
-struct store store_new(int64_t size, const char *description);
+/* The store is {0} before the first, and after the second. */
+void store_open(struct device *device, struct store *store, int64_t handle, int64_t size,
+                const char *description);
 void store_free(struct device *device, struct store *store);
 
 /* Copies the set's bytes from or to `packed`, where they follow each other. */
@@ -31,5 +35,13 @@ void store_copy_later(struct device *device, struct chain *chain, struct store *
 /* Changes the window, keeping the bytes in move.held. The old buffer goes before the new one
  * comes, so the device never holds the array twice. */
 void store_move(struct device *device, struct store *store, struct move move);
+
+/* Under a landlord: waits for room, and gives each store its buffer. They keep them until the next
+ * call that may spill. A store may be null, or listed twice. Returns whether the device is sound.
+ */
+bool stores_admit(struct device *device, struct store *const *stores, int64_t count);
+
+/* Moves its bytes to host memory, and gives up its buffer if it has one. */
+void store_spill(struct device *device, struct store *store);
 
 #endif

@@ -1,16 +1,16 @@
 /* The link of a lone process, with no MPI. The caller runs each command itself, unless it wants to
  * go on meanwhile or earlier ones are still waiting: then the courier does. */
-#include "device/executor.h"
 #include "link/courier.h"
+#include "link/engine.h"
+#include "link/launcher.h"
 
 #include <assert.h>
 
-static struct executor *executor;
 static bool has_courier, in_background;
 
 static bool run_now(int rank, const struct command *command, const void *payload, void *reply) {
   assert(rank == 0);
-  return executor_run(executor, command, payload, reply);
+  return engine_run(command, payload, reply);
 }
 
 /* A failure has been returned already, by the command that met it. */
@@ -43,8 +43,8 @@ static void stop(void) {
     courier_stop(NULL);
 }
 
-struct link direct_link_start(int node_rank) {
-  executor = executor_new(node_rank, NULL);
+struct link direct_link_start(void) {
+  engine_start((struct seat){launcher_rank(), launcher_node_rank(), launcher_job(), NULL});
   return (struct link){
       1, send_command, then, courier_has_reached, courier_wait_for, set_background, stop};
 }

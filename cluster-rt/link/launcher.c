@@ -1,10 +1,13 @@
 #include "link/launcher.h"
 
+#include "support/integers.h"
+
 #include <fcntl.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 static bool is_hidden;
 
@@ -53,6 +56,22 @@ static int stated_node_rank(void) {
 
 bool launcher_gives_node_rank(void) { return stated_node_rank() >= 0; }
 int launcher_node_rank(void) { return launcher_gives_node_rank() ? stated_node_rank() : 0; }
+
+static uint64_t mix_text(uint64_t hash, const char *text) {
+  for (; text && *text; text++)
+    hash = hash_word(hash, (unsigned char)*text);
+  return hash;
+}
+
+uint64_t launcher_job(void) {
+  if (!launcher_has_other_ranks())
+    return 0;
+  uint64_t named = mix_text(0, getenv("PMIX_NAMESPACE"));
+  named = mix_text(mix_text(named, getenv("SLURM_JOB_ID")), getenv("SLURM_STEP_ID"));
+  char host[256] = "";
+  gethostname(host, sizeof host - 1);
+  return (named ? named : mix_text(getppid(), host)) | 1;
+}
 
 bool launcher_is_hidden(void) { return is_hidden; }
 

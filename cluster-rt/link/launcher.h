@@ -3,12 +3,17 @@
 #define ACCCLUSTER_LINK_LAUNCHER_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 bool launcher_has_other_ranks(void);
 int launcher_rank(void);       /* 0 if the launcher does not say */
 int launcher_rank_count(void); /* 1 likewise */
 int launcher_node_rank(void);  /* 0 if the launcher does not say */
 bool launcher_gives_node_rank(void);
+
+/* A number that the job's ranks share, or 0 for a lone process. If the launcher names no job, only
+ * the ranks that one process started share it. */
+uint64_t launcher_job(void);
 
 /* Keeps the program's children from taking themselves for ranks of this job. */
 void launcher_hide(void);

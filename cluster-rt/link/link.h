@@ -36,7 +36,7 @@ struct link {
 struct link link_start(void);
 
 /* The links that link_start chooses from. */
-struct link direct_link_start(int node_rank);
+struct link direct_link_start(void);
 struct link mpi_link_start(void);
 
 #endif

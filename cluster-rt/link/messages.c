@@ -4,12 +4,13 @@
 #include "support/clock.h"
 #include "support/integers.h"
 #include "support/memory.h"
-#include "support/settings.h"
 
 #include <assert.h>
 #include <limits.h>
 #include <mpi.h>
+#include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 /* MPI-3 counts in ints. */
 enum { MAX_MESSAGE_BYTES = 1 << 30 };
@@ -115,10 +116,7 @@ void leave_mpi(void) {
 
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
-bool run_command(struct executor *executor, const struct command *command, const void *payload,
-                 void *reply) {
-  bool sound = executor_run(executor, command, payload, reply);
-  if (sound && command_header(command).kind == COMMAND_OPEN)
-    waiting_note_device(((const struct device_report *)reply)->type == DEVICE_CPU);
-  return sound;
+void abandon_mpi(void) {
+  MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+  _exit(EXIT_FAILURE);
 }

@@ -41,11 +41,10 @@ bool batch_wait(struct batch *batch);
 void send_command(int rank, const struct command *command, bool until_taken);
 void receive_command(struct command *command);
 
-/* As executor_run. It also suits the waits to the device that is opened. */
-bool run_command(struct executor *executor, const struct command *command, const void *payload,
-                 void *reply);
-
 /* Every rank calls this last. */
 void leave_mpi(void);
+
+/* Ends every rank at once, where they cannot be ended in order. */
+_Noreturn void abandon_mpi(void);
 
 #endif

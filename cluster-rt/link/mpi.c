@@ -1,5 +1,6 @@
 /* Joins an MPI job, and gives this rank its role. */
 #include "link/convoy.h"
+#include "link/engine.h"
 #include "link/launcher.h"
 #include "link/messages.h"
 #include "link/roles.h"
@@ -42,13 +43,15 @@ struct link mpi_link_start(void) {
     leave_mpi();
     _exit(rank == 0 ? EXIT_FAILURE : EXIT_SUCCESS);
   }
-  struct executor *executor = executor_new(join_node(), exchange_parcels);
+  uint64_t job = launcher_job();
+  PMPI_Bcast(&job, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
+  engine_start((struct seat){rank, join_node(), job, exchange_parcels});
   launcher_hide();
   if (rank == 0) {
     buffer_stdout();
-    return root_start(executor, rank_count);
+    return root_start(rank_count);
   }
-  worker_serve(executor);
+  worker_serve();
   leave_mpi();
   fflush(NULL);
   /* The launcher ORs the ranks' statuses, so rank 0 alone decides the job's. */

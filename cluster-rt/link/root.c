@@ -1,6 +1,7 @@
 /* Rank 0's side of the MPI link. MPI makes no progress while the program's own code runs, so the
  * courier does all the work. */
 #include "link/courier.h"
+#include "link/engine.h"
 #include "link/messages.h"
 #include "link/roles.h"
 #include "support/memory.h"
@@ -14,7 +15,6 @@ enum { MOST_UNTAKEN = 256 }; /* commands that may pile up inside MPI for a slow 
 
 /* Only the courier uses these. */
 static struct {
-  struct executor *executor;
   int rank_count;
   uint64_t *sent; /* commands to each rank */
   struct batch batch;
@@ -22,7 +22,7 @@ static struct {
 
 static bool deliver(int rank, const struct command *command, const void *payload, void *reply) {
   if (rank == 0)
-    return run_command(root.executor, command, payload, reply);
+    return engine_run(command, payload, reply);
   struct command_header header = command_header(command);
   batch_receive(&root.batch, rank, TAG_REPLY, reply, header.reply_bytes);
   send_command(rank, command, ++root.sent[rank] % MOST_UNTAKEN == 0);
@@ -49,8 +49,7 @@ static void stop(void) {
 
 static void always_in_background(bool wanted) { (void)wanted; }
 
-struct link root_start(struct executor *executor, int rank_count) {
-  root.executor = executor;
+struct link root_start(int rank_count) {
   root.rank_count = rank_count;
   root.sent = allocate(rank_count, sizeof *root.sent);
   int error = courier_start((struct route){deliver, settle});

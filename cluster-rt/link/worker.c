@@ -1,3 +1,4 @@
+#include "link/engine.h"
 #include "link/messages.h"
 #include "link/roles.h"
 #include "support/memory.h"
@@ -18,7 +19,7 @@ static char *scratch_for(struct scratch *scratch, int64_t bytes) {
   return scratch->bytes;
 }
 
-void worker_serve(struct executor *executor) {
+void worker_serve(void) {
   struct command command = {0};
   struct batch batch = {0};
   struct scratch scratch = {0};
@@ -31,7 +32,7 @@ void worker_serve(struct executor *executor) {
     char *reply = header.reply_bytes ? payload + header.payload_bytes : NULL;
     batch_receive(&batch, 0, TAG_PAYLOAD, payload, header.payload_bytes);
     batch_wait(&batch);
-    bool sound = run_command(executor, &command, payload, reply);
+    bool sound = engine_run(&command, payload, reply);
     batch_send(&batch, 0, TAG_REPLY, reply, header.reply_bytes, sound);
     batch_wait(&batch);
   }

@@ -52,10 +52,9 @@ static const char *read_decimal(const char *text, int64_t *whole, int64_t *milli
   return text;
 }
 
-static bool parse_size(const struct variable *variable, const char *text, void *field) {
-  (void)variable;
+bool settings_size(const char *text, int64_t *bytes) {
   static const char units[] = "KMGT";
-  int64_t *bytes = field, millionths = 0;
+  int64_t millionths = 0;
   const char *rest = read_decimal(text, bytes, &millionths);
   if (!rest || !*rest)
     return rest && *bytes && !strchr(text, '.');
@@ -67,6 +66,11 @@ static bool parse_size(const struct variable *variable, const char *text, void *
     return false;
   *bytes += millionths * scale / MILLION;
   return *bytes > 0;
+}
+
+static bool parse_size(const struct variable *variable, const char *text, void *field) {
+  (void)variable;
+  return settings_size(text, field);
 }
 
 static bool parse_pipeline(const struct variable *variable, const char *text, void *field) {
@@ -135,6 +139,7 @@ static const struct variable variables[] = {
     {"ACCCLUSTER_DB", FIELD(database), parse_text, .expected = "a path"},
     {"ACCCLUSTER_DEVICE_MEMORY", FIELD(device_memory), parse_size,
      .expected = "a size in bytes, or with K, M, G or T, such as 64M or 1.5G"},
+    {"ACCCLUSTER_KEY_FILE", FIELD(key_file), parse_text, .expected = "a path"},
     {"ACCCLUSTER_MPI", FIELD(mpi), parse_choice, .choices = {"auto", "program", "runtime"}},
     {"ACCCLUSTER_MPI_TIMEOUT", FIELD(mpi_timeout), parse_number,
      .expected = "a whole number of seconds, or 0 for none"},
@@ -144,6 +149,7 @@ static const struct variable variables[] = {
     {"ACCCLUSTER_PRINT_BUFFER", FIELD(print_buffer), parse_size,
      .expected = "a size in bytes, or with K, M, G or T, such as 64M or 1.5G"},
     {"ACCCLUSTER_SCHEDULE", FIELD(schedule), parse_choice, .choices = {"auto", "cpu", "gpu"}},
+    {"ACCCLUSTER_SERVER", FIELD(server), parse_text, .expected = "an address"},
     {"ACCCLUSTER_SPECIALISE", FIELD(specialise), parse_choice,
      .choices = {"auto", "always", "never"}},
     {"ACCCLUSTER_SPLIT", FIELD(split), parse_choice, .choices = {"auto", "always", "never"}},

@@ -38,6 +38,7 @@ struct settings {
   int64_t mpi_timeout;   /* seconds; 0: none */
   /* These point into the environment, or are null. */
   const char *cache, *database, *stats, *trace, *weights;
+  const char *server, *key_file; /* link/engine.c reads these itself, on each rank */
 };
 
 /* Reads a null-terminated list of NAME=value. An empty value counts as unset. On a bad name or
@@ -47,6 +48,9 @@ bool settings_parse(struct settings *settings, char *const *environment, FILE *e
 /* Reads a list of positive weights such as 2,1,1.5 into the first `capacity` + 1 of `sums`, as
  * weighted_start takes them. Returns how many the list has, or 0 if it is no such list. */
 int settings_weights(const char *text, int64_t *sums, int capacity);
+
+/* Reads a positive size such as 4096, 64M or 1.5G. */
+bool settings_size(const char *text, int64_t *bytes);
 
 /* The enum device_type for a name in a device_type clause, or -1. */
 int64_t settings_device_type(const char *name);

@@ -1,0 +1,26 @@
+/* The command line. */
+#ifndef ACCCLUSTER_SERVE_OPTIONS_H
+#define ACCCLUSTER_SERVE_OPTIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The last is for the server's own use: `acc-serve worker --memory BYTES`. */
+enum verb { VERB_SERVE, VERB_STATUS, VERB_KEYGEN, VERB_WORKER, VERBS };
+
+/* What was not given is 0 or null. */
+struct options {
+  enum verb verb;
+  const char *operand, *listen, *keys, *name;
+  int64_t memory, host_memory, job_memory, connections, timeout;
+  bool as_json;
+};
+
+struct options options_read(int count, char **words);
+
+/* Prints "acc-serve: error: ..." and exits. */
+__attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ...);
+/* Likewise, unless `problem` is null. */
+void fail_if(char *problem);
+
+#endif
