@@ -4,6 +4,8 @@
 %stage     runs one stage of the plugin on a C file: see helpers/stage.sh
 %mpiexec   the MPI launcher
 %mpicc     its library's compiler
+%python    runs a script
+%hosts     runs a command with two hosts: see helpers/hosts.sh; needs the feature network-namespaces
 %build     the build directory
 %root      the repository's root
 %same      compares a program with its serial build: see helpers/same.py
@@ -66,12 +68,22 @@ for name in ("ACC_DEVICE_TYPE", "ACC_DEVICE_NUM", "OCL_ICD_FILENAMES", "OCL_ICD_
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
+hosts = ["bash", str(here / "helpers/hosts.sh")]
+trial = subprocess.run(hosts, text=True, stdin=subprocess.DEVNULL, capture_output=True)
+if trial.returncode:
+    lit_config.note("skipping the tests with two hosts, because network namespaces cannot be made: "
+                    + trial.stderr.strip())
+else:
+    config.available_features.add("network-namespaces")
+
 # These come before lit's own, so %same is not read as %s, nor %plugin as %p.
 config.substitutions += [
     ("%plugin", shlex.quote(str(build / "lib/acccluster.so"))),
     ("%stage", shlex.join(["bash", str(here / "helpers/stage.sh"), str(build)])),
     ("%mpiexec", mpiexec),
     ("%mpicc", mpicc),
+    ("%python", shlex.quote(sys.executable)),
+    ("%hosts", shlex.join(hosts)),
     ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(root))),
 ]

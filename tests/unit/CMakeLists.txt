@@ -21,6 +21,13 @@ target_link_libraries(formula_test PRIVATE advisor-algebra)
 target_sources(datatypes_test PRIVATE ${PROJECT_SOURCE_DIR}/cluster-rt/mpi/datatypes.c)
 target_include_directories(datatypes_test SYSTEM PRIVATE ${ACCCLUSTER_MPI_INCLUDE_DIRS})
 target_link_libraries(datatypes_test PRIVATE ${ACCCLUSTER_MPI_LIBRARIES})
+target_link_libraries(sharing_test PRIVATE serve-rules)
+target_sources(frames_test PRIVATE ${PROJECT_SOURCE_DIR}/tools/serve/vetting.c
+  ${PROJECT_SOURCE_DIR}/cluster-rt/wire/frame.c ${PROJECT_SOURCE_DIR}/cluster-rt/wire/protocol.c
+  ${PROJECT_SOURCE_DIR}/cluster-rt/wire/wire.c)
+target_link_libraries(frames_test PRIVATE serve-rules acccluster-wire)
+target_compile_options(frames_test PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
+target_link_options(frames_test PRIVATE -fsanitize=address,undefined)
 target_link_libraries(shadow_test PRIVATE acccluster-shadow)
 target_link_libraries(runtime_test PRIVATE acccluster)
 foreach(schedule cpu gpu)

@@ -1,20 +1,11 @@
-"""%python runs a script, and %mpicc is MPICH's compiler.
-
-The feature private-pvm says that Inputs/pvm.sh works here.
-"""
-import shlex
-import shutil
+"""The feature private-pvm says that Inputs/pvm.sh works here."""
 import subprocess
-import sys
 from pathlib import Path
 from typing import Any
 
 # lit defines these two before it runs this file.
 config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
-
-mpicc = lit_config.params.get("mpicc") or shutil.which("mpicc.mpich") or "mpicc"
-config.substitutions += [("%python", shlex.quote(sys.executable)), ("%mpicc", mpicc)]
 
 trial = subprocess.run(["bash", Path(__file__).resolve().parent / "Inputs/pvm.sh"], text=True,
                        stdin=subprocess.DEVNULL, capture_output=True)

@@ -1,6 +1,6 @@
 """%counter builds Inputs/count_bytes.c, and %halo runs Inputs/halo.py.
 
-The feature network-namespaces says that Inputs/hosts.sh works here.
+The feature hydra says that the launcher is MPICH's.
 """
 import shlex
 import subprocess
@@ -20,20 +20,9 @@ config.substitutions += [
     ("%halo", shlex.join([sys.executable, str(inputs / "halo.py")])),
 ]
 
-
-def why_no_hosts() -> str | None:
-    def attempt(*command: str | Path) -> subprocess.CompletedProcess[str]:
-        return subprocess.run(command, text=True, stdin=subprocess.DEVNULL, capture_output=True)
-
-    if "HYDRA" not in attempt("sh", "-c", f"{config.environment['MPIEXEC']} --version").stdout:
-        return "the launcher is not MPICH's"
-    hosts = attempt("bash", inputs / "hosts.sh")
-    if hosts.returncode:
-        return f"network namespaces cannot be made: {hosts.stderr.strip()}"
-    return None
-
-
-if why := why_no_hosts():
-    lit_config.note(f"skipping traffic/hosts.test, because {why}")
+launcher = subprocess.run(f"{config.environment['MPIEXEC']} --version", shell=True, text=True,
+                          stdin=subprocess.DEVNULL, capture_output=True)
+if "HYDRA" in launcher.stdout:
+    config.available_features.add("hydra")
 else:
-    config.available_features.add("network-namespaces")
+    lit_config.note("skipping traffic/hosts.test, because the launcher is not MPICH's")
