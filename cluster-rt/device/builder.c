@@ -41,16 +41,20 @@ static void store_binary(const struct device *device, const char *key, cl_progra
   free(binary);
 }
 
+/* PoCL has failed a sound build, with an empty log, while other ranks made it in the same cache. */
 static cl_program compile(struct device *device, const char *source, const char *options) {
-  cl_int status = CL_SUCCESS;
-  cl_program built = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
-  if (!device_check(device, status, "take a kernel's source"))
-    return NULL;
-  status = clBuildProgram(built, 1, &device->id, options, NULL, NULL);
-  if (status == CL_SUCCESS)
-    return built;
-  report_build(device, built, status);
-  clReleaseProgram(built);
+  for (int attempts_left = 2; attempts_left--;) {
+    cl_int status = CL_SUCCESS;
+    cl_program built = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
+    if (!device_check(device, status, "take a kernel's source"))
+      break;
+    status = clBuildProgram(built, 1, &device->id, options, NULL, NULL);
+    if (status == CL_SUCCESS)
+      return built;
+    if (!attempts_left)
+      report_build(device, built, status);
+    clReleaseProgram(built);
+  }
   return NULL;
 }
 
