@@ -38,12 +38,9 @@ void acccluster_v1_survey(struct acc_survey *survey) {
   itinerary_next_kernel(((struct surveyed *)survey->state)->number);
 }
 
-void acccluster_v1_gauge(struct acc_survey *survey, int64_t number, int64_t offset, int64_t more,
+void acccluster_v1_gauge(struct acc_survey *survey, int64_t number, int64_t offset,
                          int64_t is_outside) {
   struct gauge *gauge = &((struct surveyed *)survey->state)->gauges[number];
-  /* All of a long own part is at offset 0. */
-  if (more > 0 && offset > 0)
-    offset = larger(offset - more, 0);
   gauge->low = gauge->count ? smaller(gauge->low, offset) : offset;
   gauge->high = gauge->count ? larger(gauge->high, offset) : offset;
   gauge->count++;

@@ -20,9 +20,10 @@ struct acc_survey {
  * launch. */
 void acccluster_v1_survey(struct acc_survey *survey);
 
-/* The subscript is `offset` from the start of the iteration's own part, which has `more` elements
- * after its first. `is_outside` says that the program's hint does not allow that. */
-void acccluster_v1_gauge(struct acc_survey *survey, int64_t number, int64_t offset, int64_t more,
+/* The subscript is `offset` from the nearest element of the iteration's own part. `is_outside` says
+ * that the program's hint does not allow that. Otherwise a launch need not report an offset that
+ * lies between two which it has reported. */
+void acccluster_v1_gauge(struct acc_survey *survey, int64_t number, int64_t offset,
                          int64_t is_outside);
 
 #ifdef __cplusplus

@@ -9,7 +9,7 @@ using namespace llvm;
 namespace acccluster {
 namespace {
 
-constexpr char surveyHook[] = ACC_ABI_PREFIX "survey", gaugeHook[] = ACC_ABI_PREFIX "gauge";
+constexpr char surveyHook[] = ACC_ABI_PREFIX "survey";
 
 void announce(IRBuilder<> &b, GlobalVariable *survey) {
   b.CreateCall(survey->getParent()->getOrInsertFunction(surveyHook, b.getVoidTy(), b.getPtrTy()),
@@ -97,9 +97,12 @@ Node Survey::gauge(Translator &translator, const Subscript &subscript, const Own
   Value *first = own.first.emit(b), *more = own.more.emit(b);
   Value *outside = check ? b.CreateZExt(isOutside(b, *check), b.getInt64Ty()) : b.getInt64(0);
   halo.gauges.push_back(json::Array{gaugeCount, kernel.lineOf(subscript.call)});
-  callIntrinsic(
-      b, gaugeHook, b.getVoidTy(),
-      {descriptor, b.getInt64(gaugeCount++), b.CreateSub(subscript.value(), first), more, outside});
+  // All of a long own part is at offset 0.
+  Value *fromFirst = b.CreateSub(subscript.value(), first), *zero = b.getInt64(0);
+  Value *within = b.CreateBinaryIntrinsic(
+      Intrinsic::smax, b.CreateBinaryIntrinsic(Intrinsic::smin, fromFirst, more), zero);
+  callIntrinsic(b, gaugeHook, b.getVoidTy(),
+                {descriptor, b.getInt64(gaugeCount++), b.CreateSub(fromFirst, within), outside});
   Nodes &nodes = kernel.nodes;
   Node last = nodes.add(halo.high, translator.translate(more, subscript.block()));
   return nodes.add(translator.translate(first, subscript.block()),

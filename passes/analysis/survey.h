@@ -8,6 +8,8 @@
 
 namespace acccluster {
 
+inline constexpr char gaugeHook[] = ACC_ABI_PREFIX "gauge";
+
 class Survey {
 public:
   explicit Survey(Kernel &kernel);

@@ -17,7 +17,8 @@ struct KernelSite {
   llvm::Constant *address; // of the probe
   // If an inner loop repeats it: the address for which this iteration has nothing more to report.
   llvm::AllocaInst *settled;
-  bool isReportedLater; // a load, by the store that follows it
+  bool isReportedLater;   // a load, by the store that follows it
+  bool isReportedEarlier; // a load of what this iteration has just read and written
 };
 
 // Gives a probe to each access of the kernel's function that may be to a program's array.

@@ -1,9 +1,11 @@
 // Turns the calls that stand for a device's operations into the host's.
+#include "analysis/survey.h"
 #include "instrument/native.h"
 #include "outline/outline.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -63,6 +65,24 @@ Value *lowerFollow(IRBuilder<> &b, CallInst *call) {
   return offset;
 }
 
+// A gauge hears only of an offset beyond those that this run has told it, or outside the hint.
+void spareGauge(IRBuilder<> &b, CallInst *call) {
+  IRBuilder<> start(&call->getFunction()->getEntryBlock().front());
+  Value *least = start.CreateAlloca(b.getInt64Ty()), *most = start.CreateAlloca(b.getInt64Ty());
+  start.CreateStore(b.getInt64(INT64_MAX), least);
+  start.CreateStore(b.getInt64(INT64_MIN), most);
+  Value *offset = call->getArgOperand(2);
+  Value *low = b.CreateLoad(b.getInt64Ty(), least), *high = b.CreateLoad(b.getInt64Ty(), most);
+  Value *isNews = b.CreateOr({b.CreateICmpSLT(offset, low), b.CreateICmpSGT(offset, high),
+                              b.CreateIsNotNull(call->getArgOperand(3))});
+  b.SetInsertPoint(
+      SplitBlockAndInsertIfThen(isNews, call, /*Unreachable=*/false,
+                                MDBuilder(b.getContext()).createUnlikelyBranchWeights()));
+  b.CreateStore(b.CreateBinaryIntrinsic(Intrinsic::smin, low, offset), least);
+  b.CreateStore(b.CreateBinaryIntrinsic(Intrinsic::smax, high, offset), most);
+  call->moveBefore(b.GetInsertPoint());
+}
+
 // The call's replacement, or null if it needs none.
 Value *lower(CallInst *call) {
   IRBuilder<> b(call);
@@ -76,6 +96,8 @@ Value *lower(CallInst *call) {
     return callHook(b, "kernel_print",
                     {operands[0], b.getInt64(operands.size() - 1),
                      storeWords(b, ArrayRef(operands).drop_front())});
+  if (name == gaugeHook)
+    spareGauge(b, call);
   if (name != intrinsic::fail)
     return nullptr;
   operands.insert(operands.begin(), call->getFunction()->getArg(0));

@@ -69,6 +69,20 @@ LoadInst *loadBehind(Instruction *access) {
   return nullptr;
 }
 
+// As in x[i] += ...; sum += x[i].
+bool followsUpdate(Instruction *access, ArrayRef<KernelSite> earlier) {
+  auto inBlock = [&](const KernelSite &site) {
+    return site.access->getParent() == access->getParent();
+  };
+  auto nearby = make_range(earlier.rbegin(), find_if_not(reverse(earlier), inBlock));
+  return isa<LoadInst>(access) && !access->isAtomic() &&
+         any_of(nearby, [&](const KernelSite &site) {
+           return site.probe.flags == (ACC_READS | ACC_WRITES) &&
+                  accessedPointer(site.access) == accessedPointer(access) &&
+                  accessedType(site.access) == accessedType(access);
+         });
+}
+
 // A pointer that is null at the start of each iteration.
 AllocaInst *declarePointer(Function &iteration) {
   IRBuilder<> b(&iteration.getEntryBlock().front());
@@ -169,8 +183,8 @@ std::vector<KernelSite> findKernelSites(const Kernel &kernel, UnitWriter &unit) 
                         int64_t(access.getDataLayout().getTypeStoreSize(accessedType(&access))),
                         witness};
       sites.push_back({&access, probe, unit.add(probe, describe(kernel, &access, flags, arrays[0])),
-                       repeats(&access, loops) ? declarePointer(*kernel.function) : nullptr,
-                       false});
+                       repeats(&access, loops) ? declarePointer(*kernel.function) : nullptr, false,
+                       followsUpdate(&access, sites)});
       witness = witness ? witness : sites.back().address;
     }
   }
@@ -182,6 +196,8 @@ void hookKernelSite(const KernelSite &site, ArrayRef<View> views) {
   Value *run = site.access->getFunction()->getArg(0), *pointer = accessedPointer(site.access);
   if (!site.probe.witness)
     noteRun(b, site.address);
+  if (site.isReportedEarlier && !site.isReportedLater)
+    return;
   if (site.settled)
     skipIfSettled(b, site);
   else if ((site.probe.flags == ACC_READS || site.isReportedLater) && site.probe.array >= 0 &&
