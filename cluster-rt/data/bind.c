@@ -226,13 +226,25 @@ static int64_t scratch_bytes(const struct binder *binder, int64_t array) {
   runtime_abort(binder->runtime);
 }
 
+/* On a shared device, the usual size could leave the launch's arrays no room. */
+static int64_t log_bytes(const struct runtime *runtime) {
+  enum { USUAL_BYTES = 32 << 20, SHARED_FRACTION = 16 };
+  if (runtime->settings.print_buffer)
+    return runtime->settings.print_buffer;
+  int64_t bytes = USUAL_BYTES;
+  for (int rank = 0; rank < runtime->planner.rank_count; rank++)
+    if (runtime->ranks[rank].device.spills)
+      bytes = smaller(bytes, runtime->ranks[rank].device.memory_bytes / SHARED_FRACTION);
+  return bytes;
+}
+
 static int64_t size_of(const struct binder *binder, int64_t array,
                        struct acc_array_argument argument) {
   int64_t flags = binder->kernel->arrays[array].flags;
   if (flags & ACC_SCRATCH)
     return scratch_bytes(binder, array);
   if (flags & ACC_PRINT_LOG)
-    return larger(binder->runtime->settings.print_buffer, (LOG_HEADER_WORDS + 1) * sizeof(int64_t));
+    return larger(log_bytes(binder->runtime), (LOG_HEADER_WORDS + 1) * sizeof(int64_t));
   if ((flags & ACC_REDUCED) && argument.bytes < 0) {
     report_error(&binder->kernel->site,
                  "the reduction of '%s' has a negative length; a subarray is [start:length]",

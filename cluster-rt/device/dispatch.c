@@ -6,8 +6,9 @@
 
 #include <string.h>
 
-/* A program that never waits would otherwise queue launches until memory runs out. */
-enum { LAUNCHES_PER_MILESTONE = 512 };
+/* A program that never waits would otherwise queue launches until memory runs out. On a shared
+ * device, an eviction waits for those that are queued, which are up to twice this many. */
+enum { LAUNCHES_PER_MILESTONE = 512, SHARED_LAUNCHES_PER_MILESTONE = 32 };
 
 /* One row of a pitched window is as good as a flat one. */
 static struct window window_of(const struct argument *argument) {
@@ -19,13 +20,32 @@ static struct window window_of(const struct argument *argument) {
   return window;
 }
 
+/* What a launch on a shared device may take, beyond its arrays and its print buffer. */
+static int64_t room_for_parts(const struct device *device, const struct call *call) {
+  if (!device->landlord || !call->program->has_parts)
+    return INT64_MAX;
+  int64_t room = device->landlord->budget;
+  for (int64_t i = 0; i < call->program->array_count; i++) {
+    const struct store *store = call->arguments[i].store;
+    int64_t first = 0;
+    while (call->arguments[first].store != store)
+      first++;
+    if (call->program->arrays[i].flags & ACC_PRINT_LOG)
+      room -= part_stride(call->sizes[i]);
+    else if (store && first == i)
+      room -= part_stride(window_bytes(store->window));
+  }
+  return room;
+}
+
 static struct workload workload_of(const struct device *device, const struct call *call) {
   const struct program *program = call->program;
+  int64_t room = room_for_parts(device, call);
   struct workload workload = {.counts = {1, 1, 1},
                               .reduces = program->reduction_count > 0,
                               .private_bytes = program->private_bytes,
                               .depth = call->version.depth,
-                              .most_items = parts_most_items(device, program, call->sizes)};
+                              .most_items = parts_most_items(program, call->sizes, room)};
   for (int64_t i = 0; i < program->loop_count; i++) {
     workload.counts[program->axes[i]] *= call->bounds[i].count;
     workload.ordered[program->axes[i]] |= call->ordered >> i & 1;
@@ -132,7 +152,8 @@ static cl_int set_arguments(cl_kernel kernel, const struct call *call, const str
 
 static cl_int enqueue(struct device *device, struct dispatcher *dispatcher, cl_kernel kernel,
                       const struct geometry *geometry, bool goes_backwards) {
-  bool is_milestone = ++dispatcher->launches % LAUNCHES_PER_MILESTONE == 0;
+  int spacing = device->landlord ? SHARED_LAUNCHES_PER_MILESTONE : LAUNCHES_PER_MILESTONE;
+  bool is_milestone = ++dispatcher->launches % spacing == 0;
   if (is_milestone && dispatcher->milestone) {
     cl_int status = clWaitForEvents(1, &dispatcher->milestone);
     clReleaseEvent(dispatcher->milestone);

@@ -11,7 +11,7 @@
 enum {
   MOST_SCRATCH_BYTES = 256 << 20,
   MOST_REDUCED_BYTES = 32 << 20, /* less, because the host combines them */
-  BUDGET_FRACTION = 8,           /* the most for either, of a shared device */
+  ROOM_FRACTION = 8,             /* the most for either, of what a shared device has left */
   LOG_TAIL_WORDS = 1024,         /* longer than any record */
 };
 
@@ -28,9 +28,8 @@ static int64_t items_within(const struct program *program, const int64_t *sizes,
   return bytes ? larger(1, budget / bytes) : INT64_MAX;
 }
 
-int64_t parts_most_items(const struct device *device, const struct program *program,
-                         const int64_t *sizes) {
-  int64_t room = device->landlord ? device->landlord->budget / BUDGET_FRACTION : INT64_MAX;
+int64_t parts_most_items(const struct program *program, const int64_t *sizes, int64_t room) {
+  room /= ROOM_FRACTION;
   int64_t items =
       smaller(items_within(program, sizes, ACC_SCRATCH, smaller(room, MOST_SCRATCH_BYTES)),
               items_within(program, sizes, ACC_REDUCED, smaller(room, MOST_REDUCED_BYTES)));

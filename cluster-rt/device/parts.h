@@ -12,9 +12,8 @@ int64_t part_stride(int64_t bytes);
 /* In these, `sizes` has each array's bytes, as in COMMAND_RUN, and parts[n] is for the
  * kernel's nth such array. The stores are {0} to begin with, and are kept for the next launch. */
 
-/* How many work-items keep the parts modest; 0 for any number. */
-int64_t parts_most_items(const struct device *device, const struct program *program,
-                         const int64_t *sizes);
+/* How many work-items keep the parts modest, and well within `room` bytes; 0 for any number. */
+int64_t parts_most_items(const struct program *program, const int64_t *sizes, int64_t room);
 
 /* The second needs their buffers. Both return whether the device is sound. */
 bool parts_reserve(struct device *device, const struct program *program, const int64_t *sizes,

@@ -237,5 +237,9 @@ bool stores_admit(struct device *device, struct store *const *stores, int64_t co
       device_finish(device); /* A copy that bypasses the queue must not race the zeroing. */
       journal_note(&device->journal, ACTIVITY_MOVE, since);
     }
+  /* Or room that was granted and not taken would be waited for until the client ends. */
+  for (int i = 0; i < claim_count && device->failed; i++)
+    if (!claimed[i]->buffer)
+      device->landlord->vacate(claimed[i]->handle);
   return !device->failed;
 }

@@ -40,6 +40,12 @@ static void *keep_alive(void *unused) {
   return unused;
 }
 
+/* A child cannot use the connection, and would keep its parent's arrays on the server. */
+static void disown_line(void) {
+  close(remote.line->stream.wire.socket);
+  remote.line->stream.wire.socket = -1;
+}
+
 static char *connect_to_server(void) {
   struct hello hello = {
       .version = PROTOCOL_VERSION, .purpose = PURPOSE_RUN, .job = remote.seat.job};
@@ -51,9 +57,20 @@ static char *connect_to_server(void) {
            getpid(), host, rank);
   remote.line = allocate(1, sizeof *remote.line);
   char *problem = line_open(remote.line, remote.address, remote.key_file, hello);
+  if (problem)
+    return problem;
+  pthread_atfork(NULL, NULL, disown_line);
   pthread_t thread;
-  int error = problem ? 0 : thread_start(&thread, keep_alive, NULL);
-  return error ? format_text("cannot start a thread: %s", strerror(error)) : problem;
+  int error = thread_start(&thread, keep_alive, NULL);
+  return error ? format_text("cannot start a thread: %s", strerror(error)) : NULL;
+}
+
+/* The other ranks may be any time in coming, so the line is left to keep_alive meanwhile. */
+static bool carry_and_keep_alive(const struct convoy *convoy, bool sound) {
+  pthread_mutex_unlock(&remote.lock);
+  bool came_sound = remote.seat.carry(convoy, sound);
+  pthread_mutex_lock(&remote.lock);
+  return came_sound;
 }
 
 static bool get_reply(struct stream *stream, char *reply, int64_t reply_bytes) {
@@ -66,7 +83,7 @@ static void await_end(struct stream *stream, char *reply, int64_t reply_bytes) {
   for (int64_t message = 0; (message = stream_get_word(stream)) != MESSAGE_END;) {
     bool is_valid = message == MESSAGE_REPLY ? get_reply(stream, reply, reply_bytes)
                                              : message == MESSAGE_CONVOY && remote.seat.carry &&
-                                                   convoy_take_over(stream, remote.seat.carry);
+                                                   convoy_take_over(stream, carry_and_keep_alive);
     if (!is_valid) {
       stream->has_ended = true;
       return;

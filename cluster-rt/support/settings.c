@@ -202,7 +202,7 @@ static bool parse_entry(struct settings *settings, const char *entry, FILE *erro
 }
 
 bool settings_parse(struct settings *settings, char *const *environment, FILE *errors) {
-  *settings = (struct settings){.device_number = -1, .print_buffer = 32 << 20};
+  *settings = (struct settings){.device_number = -1};
   for (; environment && *environment; environment++)
     if (!parse_entry(settings, *environment, errors))
       return false;

@@ -34,7 +34,7 @@ struct settings {
   int64_t split;         /* enum split_mode */
   int64_t exchange;      /* enum exchange_mode */
   int64_t mpi;           /* only checked: link/launcher.c needs it earlier, and reads it itself */
-  int64_t print_buffer;  /* bytes for what one launch prints */
+  int64_t print_buffer;  /* bytes for what one launch prints; 0 if it is not given */
   int64_t mpi_timeout;   /* seconds; 0: none */
   /* These point into the environment, or are null. */
   const char *cache, *database, *stats, *trace, *weights;

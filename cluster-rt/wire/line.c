@@ -5,6 +5,7 @@
 #include "wire/tls.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -14,10 +15,23 @@
 /* Longer than the server waits for the idle connections that may be ahead of this one. */
 enum { GREETING_SECONDS = HANDSHAKE_SECONDS + 3 };
 
+/* A server that was started just before its client may not listen yet. */
+enum { UNIX_TRIES = 25, RETRY_MILLISECONDS = 20 };
+
+/* If the program's standard streams are closed, what it prints must not reach the server. */
+static int open_socket(int family) {
+  int first = socket(family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  if (first < 0 || first > STDERR_FILENO)
+    return first;
+  int moved = fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(first);
+  return moved;
+}
+
 /* Returns 0, or an errno. */
 static int connect_by(struct wire *wire, const struct sockaddr *place, socklen_t bytes,
                       int64_t deadline) {
-  wire->socket = socket(place->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  wire->socket = open_socket(place->sa_family);
   if (wire->socket < 0)
     return errno;
   int error = connect(wire->socket, place, bytes) ? errno : 0;
@@ -36,8 +50,12 @@ static char *unreachable(int error) {
 
 static char *connect_unix(struct line *line, int64_t deadline) {
   const struct address *address = &line->address;
-  int error = connect_by(&line->stream.wire, (const struct sockaddr *)&address->local,
-                         sizeof address->local, deadline);
+  int error = ENOENT;
+  for (int n = 0; n < UNIX_TRIES && (error == ENOENT || error == ECONNREFUSED); n++) {
+    poll(NULL, 0, n ? RETRY_MILLISECONDS : 0);
+    error = connect_by(&line->stream.wire, (const struct sockaddr *)&address->local,
+                       sizeof address->local, deadline);
+  }
   if (error)
     return unreachable(error);
   /* Anyone can make a socket in /tmp. */

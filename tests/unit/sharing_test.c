@@ -258,6 +258,8 @@ static enum outcome simulate(uint64_t seed, enum fault fault) {
       return STARVED;
     if (!move_someone())
       return DEADLOCKED;
+    if (!pick(&world.seed, 0, 3))
+      admission_tick(&world.admission);
     banker_advance(&world.banker);
     admission_advance(&world.admission);
   }
@@ -333,6 +335,29 @@ TEST(a_launch_that_fits_passes_one_that_does_not_a_bounded_number_of_times) {
   assert_false(large->tenant.is_waiting || small->tenant.is_waiting);
 }
 
+static void tick_twice(void) {
+  for (int i = 0; i < 2; i++) {
+    admission_tick(&world.admission);
+    admission_advance(&world.admission);
+  }
+}
+
+TEST(others_make_the_room_that_a_stuck_tenant_does_not_but_only_if_that_is_enough) {
+  for (int64_t size = 60; size <= 61; size++) {
+    struct rank *stuck = start_by_hand(0, 20), *idle = start_by_hand(1, 15);
+    struct rank *late = start_by_hand(2, size);
+    assert_true(is_admitted_at_once(stuck, 3) && is_admitted_at_once(idle, 1));
+    assert_false(is_admitted_at_once(late, 1));
+    assert_int_equal(stuck->unread, 2); /* its grant, and an eviction */
+    tick_twice();
+    assert_int_equal(stuck->unread, 2);
+    assert_int_equal(idle->lodgings[0].residence, size == 60 ? LEAVING : RESIDENT);
+    admission_vacate(&world.admission, size == 60 ? idle->lodgings : stuck->lodgings + 1);
+    admission_advance(&world.admission);
+    assert_false(late->tenant.is_waiting);
+  }
+}
+
 static bool is_lent_at_once(struct rank *rank, int64_t bytes) {
   rank->unread = 0;
   assert_true(banker_ask(&world.banker, &rank->job->account, &rank->loan, bytes));
@@ -364,6 +389,8 @@ int main(void) {
       cmocka_unit_test(workloads_deadlock_if_a_jobs_ranks_count_apart),
       cmocka_unit_test(the_longest_idle_buffer_goes_first_and_no_more_than_needed),
       cmocka_unit_test(a_launch_that_fits_passes_one_that_does_not_a_bounded_number_of_times),
+      cmocka_unit_test(
+          others_make_the_room_that_a_stuck_tenant_does_not_but_only_if_that_is_enough),
       cmocka_unit_test(an_unsafe_loan_waits_and_only_so_many_new_jobs_pass_it),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,6 +6,7 @@ void admission_start(struct admission *admission, int64_t budget, void (*grant)(
                      void (*evict)(struct lodging *)) {
   *admission = (struct admission){.budget = budget, .grant = grant, .evict = evict};
   TAILQ_INIT(&admission->residents);
+  TAILQ_INIT(&admission->leavers);
   TAILQ_INIT(&admission->queue);
 }
 
@@ -48,11 +49,24 @@ void admission_touch(struct admission *admission, struct lodging *lodging) {
 void admission_vacate(struct admission *admission, struct lodging *lodging) {
   if (lodging->residence == RESIDENT)
     TAILQ_REMOVE(&admission->residents, lodging, by_use);
-  if (lodging->residence == LEAVING)
+  if (lodging->residence == LEAVING) {
+    TAILQ_REMOVE(&admission->leavers, lodging, by_use);
     admission->leaving -= lodging->bytes;
+    lodging->is_late = lodging->tenant->is_stuck = false;
+  }
   if (lodging->residence != ABSENT)
     admission->used -= lodging->bytes;
   lodging->residence = ABSENT;
+}
+
+void admission_tick(struct admission *admission) {
+  admission->has_stuck = false;
+  struct lodging *lodging;
+  TAILQ_FOREACH (lodging, &admission->leavers, by_use) {
+    lodging->tenant->is_stuck |= lodging->is_late;
+    admission->has_stuck |= lodging->is_late;
+    lodging->is_late = true;
+  }
 }
 
 static int64_t wanted_bytes_in(const struct tenant *tenant, enum residence residence) {
@@ -84,16 +98,33 @@ static void admit(struct admission *admission, struct tenant *tenant) {
   admission->grant(tenant);
 }
 
+/* `first` is that of the residents or of the leavers. */
+static int64_t stuck_bytes(const struct lodging *first, const struct tenant *except) {
+  int64_t bytes = 0;
+  for (const struct lodging *lodging = first; lodging; lodging = TAILQ_NEXT(lodging, by_use))
+    bytes += lodging->tenant->is_stuck && lodging->tenant != except ? lodging->bytes : 0;
+  return bytes;
+}
+
+/* If it cannot do without the stuck tenants' memory, it waits for that and spares the others'. */
 static void make_room(struct admission *admission, const struct tenant *tenant) {
   int64_t needed = tenant->wanted_bytes - wanted_bytes_in(tenant, RESIDENT);
+  bool avoids_stuck = false;
+  if (admission->has_stuck) {
+    int64_t overdue = stuck_bytes(TAILQ_FIRST(&admission->leavers), tenant);
+    int64_t stuck = overdue + stuck_bytes(TAILQ_FIRST(&admission->residents), tenant);
+    avoids_stuck = tenant->wanted_bytes <= admission->budget - stuck;
+    needed += avoids_stuck ? overdue : 0;
+  }
   struct lodging *next = TAILQ_FIRST(&admission->residents);
   while (admission->budget - admission->used + admission->leaving < needed) {
     struct lodging *lodging = next;
     assert(lodging);
     next = TAILQ_NEXT(lodging, by_use);
-    if (lodging->is_wanted && lodging->tenant == tenant)
+    if (lodging->tenant == tenant ? lodging->is_wanted : avoids_stuck && lodging->tenant->is_stuck)
       continue;
     TAILQ_REMOVE(&admission->residents, lodging, by_use);
+    TAILQ_INSERT_TAIL(&admission->leavers, lodging, by_use);
     lodging->residence = LEAVING;
     admission->leaving += lodging->bytes;
     admission->evict(lodging);

@@ -2,7 +2,8 @@
  *
  * Only the first launch in the queue evicts, and it may evict any buffer but its own, those of the
  * launches behind it too. A tenant obeys an eviction whatever it is waiting for, so the first
- * launch always comes to fit, and there is no deadlock. The caller owns all memory. */
+ * launch always comes to fit, and there is no deadlock. It cannot obey while its kernel runs, and
+ * then others make the room if they can. The caller owns all memory. */
 #ifndef ACCCLUSTER_SERVE_ADMISSION_H
 #define ACCCLUSTER_SERVE_ADMISSION_H
 
@@ -19,15 +20,17 @@ enum residence { ABSENT, RESIDENT, LEAVING };
 struct lodging {
   enum residence residence;
   bool is_wanted; /* by its tenant's waiting launch */
+  bool is_late;   /* it was LEAVING at the last tick already */
   int64_t bytes;
   struct tenant *tenant;
-  TAILQ_ENTRY(lodging) by_use; /* while it is RESIDENT */
+  TAILQ_ENTRY(lodging) by_use; /* unless it is ABSENT */
   SLIST_ENTRY(lodging) fellow; /* while it is wanted */
 };
 
 /* One client, which waits for one launch at a time. {0} to begin with. */
 struct tenant {
   bool is_waiting;
+  bool is_stuck; /* an eviction has outlasted two ticks, and it has obeyed none since */
   int passes;
   int64_t wanted_bytes;
   SLIST_HEAD(, lodging) wanted;
@@ -40,6 +43,8 @@ struct admission {
   void (*grant)(struct tenant *tenant);
   void (*evict)(struct lodging *lodging);
   TAILQ_HEAD(, lodging) residents; /* the longest idle first */
+  TAILQ_HEAD(, lodging) leavers;
+  bool has_stuck; /* any tenant was, at the last tick */
   TAILQ_HEAD(, tenant) queue;
 };
 
@@ -57,6 +62,9 @@ void admission_withdraw(struct admission *admission, struct tenant *tenant);
 void admission_touch(struct admission *admission, struct lodging *lodging);
 /* It has left the device, on its own or when it was told to. */
 void admission_vacate(struct admission *admission, struct lodging *lodging);
+
+/* Call it at intervals within which a tenant normally obeys an eviction. */
+void admission_tick(struct admission *admission);
 
 /* Grants and evicts. Call it after any of the changes above. */
 void admission_advance(struct admission *admission);

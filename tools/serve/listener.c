@@ -4,10 +4,12 @@
 #include "session.h"
 #include "support/clock.h"
 #include "support/integers.h"
+#include "support/threads.h"
 #include "verbs.h"
 #include "wire/address.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <malloc.h>
 #include <netinet/tcp.h>
@@ -65,11 +67,17 @@ static void clear_path(void) {
     close(probe);
 }
 
+static void remove_socket(void) {
+  if (!address.is_tcp)
+    unlink(address.local.sun_path);
+}
+
 static int listen_on_unix(void) {
   clear_path();
   mode_t mask = umask(S_IXUSR | S_IRWXG | S_IRWXO);
   int listener = listen_at((struct sockaddr *)&address.local, sizeof address.local);
   umask(mask);
+  atexit(remove_socket);
   return listener;
 }
 
@@ -91,9 +99,30 @@ static int listen_on_tcp(int64_t patience) {
 /* The workers die with the threads that started them. */
 static void stop(int number) {
   (void)number;
-  if (!address.is_tcp)
-    unlink(address.local.sun_path);
+  remove_socket();
   _exit(EXIT_SUCCESS);
+}
+
+/* Or a client's socket could become the log. */
+static void fill_standard_descriptors(void) {
+  for (int number = 0; number <= STDERR_FILENO; number++)
+    if (fcntl(number, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+      fail("/dev/null cannot be opened: %s", strerror(errno));
+}
+
+static void *keep_time(void *unused) {
+  for (;;) {
+    sleep(1);
+    registry_tick();
+  }
+  return unused;
+}
+
+static void start_clock(void) {
+  pthread_t thread;
+  int error = thread_start(&thread, keep_time, NULL);
+  if (error)
+    fail("cannot start a thread: %s", strerror(error));
 }
 
 static void prepare_process(void) {
@@ -117,14 +146,17 @@ void serve(const struct options *options) {
     fail("--keys is for TCP; a Unix socket is guarded by its owner and mode");
   if (options->keys)
     fail_if(keys_read(&house.keys, options->keys));
+  fill_standard_descriptors();
+  house.patience = or_else(options->timeout, DEFAULT_TIMEOUT) * SECOND;
+  /* A driver may take seconds to load, and clients that come meanwhile wait for it. */
+  int listener = address.is_tcp ? listen_on_tcp(house.patience) : listen_on_unix();
+  prepare_process();
   struct device_report device = chosen_describe();
   struct limits limits = choose_limits(options, &device);
   registry_start(limits, device.name);
   house.memory = limits.memory;
-  house.patience = or_else(options->timeout, DEFAULT_TIMEOUT) * SECOND;
   sem_init(&house.porch, 0, PORCH_PLACES);
-  int listener = address.is_tcp ? listen_on_tcp(house.patience) : listen_on_unix();
-  prepare_process();
+  start_clock();
   fprintf(stderr, "acc-serve: sharing %" PRId64 " bytes of %s on %s\n", limits.memory, device.name,
           address.text);
   for (;;) {

@@ -12,6 +12,7 @@
 #include <sys/socket.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t departure = PTHREAD_COND_INITIALIZER;
 static struct books books;
 
 static struct note *post(struct client *client, enum note_kind kind, int64_t handle) {
@@ -78,16 +79,33 @@ static struct job *open_job(const struct key *key) {
   return job;
 }
 
+static bool is_over_quota(const struct key *key, struct census census) {
+  return key && key->connections && census.key_clients >= key->connections;
+}
+
+/* A program that has just ended keeps its place until its worker has too. */
+static struct census await_place(const struct key *key, uint64_t job) {
+  struct timespec deadline;
+  clock_gettime(CLOCK_MONOTONIC, &deadline);
+  deadline.tv_sec++;
+  for (int error = 0;;) {
+    struct census census = take_census(key, job);
+    if (error || (census.clients < books.limits.connections && !is_over_quota(key, census)))
+      return census;
+    error = pthread_cond_clockwait(&departure, &lock, CLOCK_MONOTONIC, &deadline);
+  }
+}
+
 struct client *registry_join(const struct hello *hello, const struct key *key, int bell,
                              char **refusal) {
   struct client *client = NULL;
   pthread_mutex_lock(&lock);
-  struct census census = take_census(key, hello->job);
+  struct census census = await_place(key, hello->job);
   if (census.clients >= books.limits.connections) {
     *refusal = format_text("its limit of %" PRId64 " connections is reached; try later, or raise "
                            "its --connections",
                            books.limits.connections);
-  } else if (key && key->connections && census.key_clients >= key->connections) {
+  } else if (is_over_quota(key, census)) {
     *refusal = format_text("the key '%s' has used its quota of %" PRId64 " connections", key->name,
                            key->connections);
   } else {
@@ -124,6 +142,7 @@ void registry_leave(struct client *client) {
     free(client->job);
   }
   TAILQ_REMOVE(&books.clients, client, all);
+  pthread_cond_broadcast(&departure);
   advance_and_unlock();
   free((void *)client->variables);
   free(client->outbox);
@@ -191,6 +210,12 @@ bool registry_hear(struct client *client, const struct note *note) {
   bool makes_sense = hear(client, note);
   advance_and_unlock();
   return makes_sense;
+}
+
+void registry_tick(void) {
+  pthread_mutex_lock(&lock);
+  admission_tick(&books.admission);
+  advance_and_unlock();
 }
 
 bool registry_tell(struct client *client, int socket) {

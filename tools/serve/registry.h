@@ -14,7 +14,7 @@ struct limits {
 void registry_start(struct limits limits, const char *device);
 
 /* `key` is null on a Unix socket. The eventfd `bell` rings when there are notes for the worker.
- * Returns null if there is no room, with the reason, which the caller frees. */
+ * Returns null if there is no room within a second, with the reason, which the caller frees. */
 struct client *registry_join(const struct hello *hello, const struct key *key, int bell,
                              char **refusal);
 
@@ -23,6 +23,9 @@ void registry_leave(struct client *client);
 
 /* Returns false if the note makes no sense. */
 bool registry_hear(struct client *client, const struct note *note);
+
+/* Call it every second. */
+void registry_tick(void);
 
 /* Sends the worker as many of its notes as the socket takes, and returns whether any are left. */
 bool registry_tell(struct client *client, int socket);

@@ -1,8 +1,6 @@
 """Clients, kernels and servers that die or fall silent."""
 import os
 import signal
-import subprocess
-import sys
 import time
 
 import psutil  # type: ignore[import]
@@ -32,19 +30,49 @@ def case_silence_is_noticed_on_both_sides_and_idleness_is_not_silence() -> None:
         idle.do("check a").end()
 
 
+def case_a_rank_that_waits_for_another_is_not_silent() -> None:
+    with serving("--timeout=2") as server:
+        job = server.job(2).do("enter a 64", "launch a", "smooth a")
+        for worker in server.workers():
+            job.do("launch a")
+            worker.suspend()  # as if in a long kernel
+            job.tell("smooth a")
+            time.sleep(2.6)
+            worker.resume()
+            job.expect()
+        job.do("check a").end()
+
+
+def case_a_forked_child_does_not_keep_its_dead_parents_arrays() -> None:
+    with serving("--timeout=1000") as server:
+        parent = server.client().do("enter a 64", "launch a", "fork", "launch a", "check a")
+        parent.process.kill()
+        server.await_nobody()
+        parent.kill()
+
+
+def case_a_launch_that_the_driver_has_no_memory_for_gives_its_room_back() -> None:
+    with serving("--memory=1000K", LD_PRELOAD=os.path.abspath("full_device.so")) as server:
+        client = server.client().do("enter a 64", "enter d 64", "launch a d", "enter b 400",
+                                    "enter c 400")
+        [worker] = server.workers()
+        worker.suspend()  # so that the client does not hear of it yet
+        client.do("post b c")
+        worker.resume()
+        eventually(lambda: server.status()["admissions"] == 2)
+        late = server.client().do("enter a 1000").tell("launch a", "check a")
+        eventually(lambda: server.status()["admissions"] == 3)
+        late.expect(2).end()
+        client.fail("check b", saying="no device memory left for 409600 bytes")
+
+
 def case_a_dead_server_is_an_error_and_leaves_no_worker() -> None:
     with serving() as server:
         waiting, busy = (server.client().do("enter a 64", "launch a") for _ in range(2))
-        job = subprocess.Popen([os.environ["MPIEXEC"], "-n", "3", sys.argv[1]], text=True,
-                               env=server.environment | {"ACCCLUSTER_SPLIT": "always"},
-                               stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                               stderr=subprocess.PIPE)
-        assert job.stdin and job.stdout
-        print("enter a 64\nlaunch a\nloop a 1000000000", file=job.stdin, flush=True)
-        assert [job.stdout.readline() for _ in range(2)] == ["ok\n"] * 2
+        job = server.job(3).do("enter a 64", "launch a").tell("loop a 1000000000").process
         busy.tell("loop a 1000000000")
         time.sleep(0.1)
-        workers = psutil.Process(server.process.pid).children()
+        workers = server.workers()
         assert len(workers) == 5
         server.process.kill()
         busy.fail(saying="was lost")

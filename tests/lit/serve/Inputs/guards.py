@@ -5,9 +5,11 @@ import socket
 import stat
 import struct
 import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
-from harness import PATIENCE, Server, run_cases, serving
+from harness import PATIENCE, Puppet, Server, run_cases, serving
 
 HELLO, WELCOME, REFUSAL, PING, DATA = range(1, 6)
 READ = 8
@@ -75,10 +77,13 @@ def case_those_who_break_the_protocol_are_told_why_and_dropped() -> None:
             assert reason in (said := refusal(connection)), said
         second = server.client().do("enter a 8")
         server.client().fail("enter a 8", saying="limit of 2 connections")
+        with connect(server) as successor:
+            successor.sendall(hello())
+            second.do("launch a", "check a").kill()
+            assert successor.recv(4) == struct.pack("<I", WELCOME)
         assert "no hello in 5 s" in refusal(idle)
         assert "raw?[2J" in server.log.read_text()
-        for client in owner, second:
-            client.do("launch a", "check a").end()
+        owner.do("launch a", "check a").end()
 
 
 def case_tcp_takes_only_its_keys_and_keeps_their_quotas() -> None:
@@ -113,7 +118,7 @@ def case_bad_options_and_files_are_named_and_nothing_is_overwritten() -> None:
         (["--listen=unix:kept.key"], "not a socket"),
         (["--listen=somewhere"], "is not unix:PATH"),
         (["--memory=lots"], "--memory takes a size"),
-        (["--memory=1000T"], "the device has only"),
+        (["--listen=unix:socket", "--memory=1000T"], "the device has only"),
         (["status", "--memory=1M"], "not an option for status"),
         (["status", "unix:nothing"], "check that acc-serve is running"),
         ([tcp], "TCP needs --keys"),
@@ -122,10 +127,25 @@ def case_bad_options_and_files_are_named_and_nothing_is_overwritten() -> None:
         ([tcp, "--keys=cut.key"], "cut.key:2: "),
     ]:
         assert reason in (said := error_of(*words)), said
-    assert Path("kept.key").read_text() == key
+    assert Path("kept.key").read_text() == key and not Path("socket").exists()
     with serving() as server:
         assert "in use" in error_of(f"--listen={server.address}")
         server.await_nobody()
+
+
+def case_both_sides_may_start_at_once_and_with_their_standard_streams_closed() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        environment = dict(os.environ, XDG_RUNTIME_DIR=folder, ACCCLUSTER_SERVER="unix:")
+        server = subprocess.Popen(["sh", "-c", "exec acc-serve <&- >&- 2>&-"], env=environment)
+        try:
+            Puppet(environment).do("enter a 8", "launch a", "check a").end()
+            assert {os.readlink(f"/proc/{server.pid}/fd/{n}") for n in range(3)} == {"/dev/null"}
+            subprocess.run(["sh", "-c", '"$0" >&-', sys.argv[1]], env=environment, text=True,
+                           input="enter a 8\nlaunch a\ncheck a\n", check=True, timeout=PATIENCE)
+        finally:
+            server.terminate()
+            server.wait()
+        assert not os.listdir(folder)
 
 
 run_cases(globals())

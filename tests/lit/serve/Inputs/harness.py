@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import psutil  # type: ignore[import]
+
 PATIENCE = 60  # seconds, for what should take a fraction of one
 
 
@@ -23,9 +25,9 @@ def eventually(condition: Callable[[], object]) -> None:
 class Puppet:
     """A run of puppet.c, whose path is the script's first argument."""
 
-    def __init__(self, environment: dict[str, str]) -> None:
-        self.process = subprocess.Popen([sys.argv[1]], env=environment, text=True, bufsize=1,
-                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+    def __init__(self, environment: dict[str, str], *launcher: str) -> None:
+        self.process = subprocess.Popen([*launcher, sys.argv[1]], env=environment, text=True,
+                                        bufsize=1, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                                         stderr=subprocess.PIPE)
 
     def tell(self, *lines: str) -> "Puppet":
@@ -69,6 +71,13 @@ class Server:
     def client(self, **variables: str) -> Puppet:
         return Puppet(self.environment | variables)
 
+    def job(self, ranks: int) -> Puppet:
+        return Puppet(self.environment | {"ACCCLUSTER_SPLIT": "always"},
+                      os.environ["MPIEXEC"], "-n", str(ranks))
+
+    def workers(self) -> list[Any]:
+        return list(psutil.Process(self.process.pid).children())
+
     def table(self, *options: str) -> str:
         return subprocess.check_output(["acc-serve", "status", *options], env=self.environment,
                                        text=True)
@@ -87,11 +96,11 @@ class Server:
 
 
 @contextmanager
-def serving(*options: str) -> Iterator[Server]:
+def serving(*options: str, **variables: str) -> Iterator[Server]:
     """On a Unix socket, unless the options say otherwise. A build directory's path is too long."""
     with tempfile.TemporaryDirectory() as folder, open(f"{folder}/log", "w") as log:
         process = subprocess.Popen(["acc-serve", f"--listen=unix:{folder}/socket", *options],
-                                   stderr=log)
+                                   stderr=log, env=os.environ | variables)
         try:
             yield Server(process, Path(log.name))
         finally:

@@ -2,7 +2,6 @@
 import re
 import signal
 
-import psutil  # type: ignore[import]
 from harness import Puppet, Server, eventually, run_cases, serving
 
 KIB = 1024
@@ -41,7 +40,7 @@ def case_two_that_hold_40_percent_and_need_40_more_both_finish() -> None:
 def case_a_launch_waits_in_the_queue_and_one_that_fits_passes_it() -> None:
     with serving("--memory=1000K") as server:
         holder = server.client().do("enter a 600", "launch a")
-        [worker] = psutil.Process(server.process.pid).children()
+        [worker] = server.workers()
         worker.send_signal(signal.SIGSTOP)  # as if in a long kernel
         large = server.client().do("enter a 600").tell("launch a")
         eventually(lambda: server.entry(large)["place"] == 1)
@@ -51,6 +50,27 @@ def case_a_launch_waits_in_the_queue_and_one_that_fits_passes_it() -> None:
         large.expect().do("check a").end()
         assert residents(server, holder) == [False]
         holder.do("check a", "launch a", "check a").end()
+
+
+def case_a_long_kernel_holds_up_no_launch_that_can_do_without_its_memory() -> None:
+    with serving("--memory=1000K") as server:
+        busy = server.client().do("enter a 200", "launch a")
+        [worker] = server.workers()
+        worker.send_signal(signal.SIGSTOP)
+        idle = server.client().do("enter a 500", "launch a")
+        late = server.client().do("enter a 400").tell("launch a")
+        eventually(lambda: residents(server, late) == [True])
+        worker.send_signal(signal.SIGCONT)
+        for client in late.expect(), idle, busy:
+            client.do("launch a", "check a").end()
+
+
+def case_print_buffers_and_private_copies_shrink_to_leave_the_arrays_room() -> None:
+    with serving("--memory=1000K") as server:
+        server.client().do("enter a 920", "enter b 992", "count a", "count b").tell(
+            "print a").expect(2).end()
+        server.client(ACCCLUSTER_PRINT_BUFFER="1M").do("enter a 8").fail(
+            "print a", saying="1048576 for the print buffer (ACCCLUSTER_PRINT_BUFFER)")
 
 
 def case_present_data_may_exceed_the_device_but_a_working_set_may_not() -> None:
