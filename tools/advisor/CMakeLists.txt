@@ -10,8 +10,8 @@ add_executable(acc-advise
   main.c text.c
   database.c facts.c program.c ranks.c recording.c
   calls.c expressions.c message_ranges.c message_types.c messages.c model.c notation.c tokens.c variables.c
-  family.c price.c proof.c subarray.c validate.c
-  batch.c fit.c hoist.c missing.c move.c narrow.c observe.c picture.c transfers.c
+  family.c grid.c price.c proof.c subarray.c validate.c
+  batch.c fit.c hoist.c missing.c move.c narrow.c observe.c picture.c transfers.c view.c
   patch.c rewrite.c
   correctness.c hint.c hint_findings.c hints.c legs.c replay.c survey.c
   drawing.c escape.c format.c format_json.c format_page.c format_sarif.c format_text.c wording.c)

@@ -4,6 +4,7 @@
 #include "text.h"
 #include "walker.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_KNOWN_ARGUMENTS = 4 };
@@ -32,14 +33,59 @@ struct function *function_find(struct walker *walker, const char *name) {
   return found;
 }
 
-static struct slot *pass(struct walker *walker, struct phrase parameter, struct phrase argument) {
-  struct slot *slot = variable_declare(walker, parameter.begin, parameter);
+static const struct formula *argument_value(struct walker *walker, struct phrase argument) {
   const struct formula *value = variable_value(walker, argument);
   if (!value && token_is(argument.begin, "&")) {
     value = variable_value(walker, (struct phrase){argument.begin + 1, argument.end});
     struct symbol *structure = formula_as_symbol(value);
     value = structure && structure->kind == SYMBOL_OTHER ? value : NULL;
   }
+  return value;
+}
+
+/* What the function returns if that is all it does, and otherwise an empty phrase. */
+static struct phrase returned_integer(const struct function *function) {
+  struct phrase body = function->body;
+  const struct token *type = function->parameters.begin - 3;
+  bool is_plain = token_is(body.begin, "return") && !body.begin->is_optional &&
+                  phrase_find(body, ";") == body.end - 1 && token_is_integer_type(type);
+  return is_plain ? (struct phrase){body.begin + 1, body.end - 1} : (struct phrase){0};
+}
+
+const struct formula *function_value(struct walker *walker, const struct token *name) {
+  struct function *function = function_find(walker, name->text);
+  if (!function || function->is_being_read || !returned_integer(function).begin ||
+      walker->steps-- <= 0)
+    return NULL;
+  LIST(struct slot *) slots = {0};
+  struct phrase parameters = function->parameters, arguments = token_inside(name + 1);
+  for (struct phrase parameter, argument;
+       phrase_next(&parameters, &parameter) && phrase_next(&arguments, &argument);) {
+    struct slot *slot = variable_declare(walker, parameter.begin, parameter);
+    if (!slot)
+      continue;
+    slot->value = argument_value(walker, argument);
+    PUSH(slots, slot);
+  }
+  size_t first_local = walker->first_local;
+  const struct source *source = walker->source;
+  walker->source = function->source;
+  walker->first_local = walker->locals.count;
+  EACH (slot, slots)
+    PUSH(walker->locals, *slot);
+  function->is_being_read = true;
+  const struct formula *value = variable_value(walker, returned_integer(function));
+  function->is_being_read = false;
+  walker->locals.count = walker->first_local;
+  walker->first_local = first_local;
+  walker->source = source;
+  free(slots.items);
+  return value;
+}
+
+static struct slot *pass(struct walker *walker, struct phrase parameter, struct phrase argument) {
+  struct slot *slot = variable_declare(walker, parameter.begin, parameter);
+  const struct formula *value = argument_value(walker, argument);
   symbols pointers = {0};
   scan(walker, argument, &pointers);
   int64_t constant;

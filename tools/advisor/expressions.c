@@ -45,8 +45,8 @@ struct section section_at(const struct formula *offset, const struct formula *le
   return (struct section){end ? 1 : 0, {{offset, end}}};
 }
 
-static void note_limits(const struct frame *frame, struct side_words *side,
-                        const struct formula *index) {
+void side_note_limits(struct side_words *side, const struct frame *frame,
+                      const struct formula *index) {
   for (; frame; frame = frame->parent) {
     bool is_new = frame->limit_name && formula_uses(index, frame->counter);
     EACH (limit, side->limits)
@@ -64,7 +64,7 @@ static void access_element(struct walker *walker, const struct operand *operand,
         i ? operand->subscripts[i] : formula_add(operand->subscripts[0], operand->offset);
     section.extents[i] = (struct extent){index, formula_plus(index, 1)};
     if (section.rank > 1)
-      note_limits(walker->frame, &pointer_sides(operand->base)[i], index);
+      side_note_limits(&pointer_sides(operand->base)[i], walker->frame, index);
   }
   add_access(walker, operand->token,
              (struct access){.base = operand->base,

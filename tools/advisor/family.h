@@ -34,6 +34,7 @@ struct entry {
   const struct statement *statement;
   const struct item *item; /* null if it is implicit or new */
   const char *name;
+  const char *view; /* a new pointer to the rows of a flat array, which its subarrays are of */
   struct subarray whole;
   LIST(struct instance) instances;
   subarrays parts[SIDES]; /* what goes to each side; plans share these, so they never change */
@@ -61,10 +62,11 @@ struct family {
   symbols classes;
   plan entries;
   LIST(const struct array *) arrays;
-  bool has_rows;     /* that pointers lead to, as in `double **` */
-  bool is_queued;    /* some directive that moves or uses its arrays has `async` or `wait` */
-  bool is_declared;  /* a `declare` at file scope makes them present */
-  const char *doubt; /* why none of its changes can be trusted, or null */
+  const struct grid *grid; /* if some entries have views; its events then have that rank */
+  bool has_rows;           /* that pointers lead to, as in `double **` */
+  bool is_queued;          /* some directive that moves or uses its arrays has `async` or `wait` */
+  bool is_declared;        /* a `declare` at file scope makes them present */
+  const char *doubt;       /* why none of its changes can be trusted, or null */
 };
 
 typedef LIST(struct family) families;

@@ -252,6 +252,11 @@ const struct formula *formula_whole_part(const struct formula *a, const struct f
   return a ? sum_result(&sum) : NULL;
 }
 
+const struct formula *formula_quotient(const struct formula *a, const struct formula *b) {
+  const struct formula *whole = formula_whole_part(a, b);
+  return formula_equal(formula_multiply(whole, b), a) ? whole : NULL;
+}
+
 const struct formula *formula_map(const struct formula *formula,
                                   const struct formula *(*value_of)(struct symbol *, void *),
                                   void *context) {

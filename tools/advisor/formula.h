@@ -78,6 +78,8 @@ void formula_mark_sizes(const struct formula *formula);
 
 /* The part of a / b that is a polynomial, by long division. */
 const struct formula *formula_whole_part(const struct formula *a, const struct formula *b);
+/* Null unless that leaves nothing over. */
+const struct formula *formula_quotient(const struct formula *a, const struct formula *b);
 
 struct replacement {
   const struct symbol *symbol;

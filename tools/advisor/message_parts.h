@@ -90,7 +90,9 @@ struct layout layout_of(const struct walker *walker, struct handle type);
 
 /* Sets the message's start and shape, and returns the array that it is in, or null. */
 struct symbol *message_locate(struct walker *walker, struct message *message, struct phrase buffer);
-/* Its rank is 0 if it is not known. */
-struct section message_section(const struct walker *walker, const struct message *message);
+/* Gives the message's access its section, if that is known. */
+void message_measure(const struct walker *walker, const struct message *message);
+/* Repeats the section along the axis, in an array of that shape. It may leave its rows. */
+void section_add_axis(struct section *section, const struct numbers *shape, struct axis axis);
 
 #endif

@@ -71,12 +71,6 @@ static bool has_element_bytes(const struct model *model, struct symbol *array, i
   return true;
 }
 
-/* Null unless the division leaves nothing over. */
-static const struct formula *quotient(const struct formula *a, const struct formula *b) {
-  const struct formula *whole = formula_whole_part(a, b);
-  return formula_equal(formula_multiply(whole, b), a) ? whole : NULL;
-}
-
 static const struct formula *stride_of(const struct numbers *shape, int dimension) {
   const struct formula *stride = formula_constant(1);
   while (++dimension < shape->count)
@@ -91,15 +85,15 @@ static bool is_first_only(struct extent extent) {
 
 /* An axis runs along the outermost dimension whose stride divides its own. One of whole rows goes
  * on to the next dimension. */
-static void add_axis(struct section *section, const struct numbers *shape, struct axis axis) {
+void section_add_axis(struct section *section, const struct numbers *shape, struct axis axis) {
   int d = 0;
-  while (d < section->rank - 1 && !quotient(axis.stride, stride_of(shape, d)))
+  while (d < section->rank - 1 && !formula_quotient(axis.stride, stride_of(shape, d)))
     d++;
-  const struct formula *step = quotient(axis.stride, stride_of(shape, d));
+  const struct formula *step = formula_quotient(axis.stride, stride_of(shape, d));
   const struct formula *shift = formula_multiply(axis.first, step), *rows;
-  for (;
-       d && is_first_only(section->extents[d]) && formula_equal(step, formula_constant(1)) &&
-       formula_equal(shift, formula_constant(0)) && (rows = quotient(axis.count, shape->values[d]));
+  for (; d && is_first_only(section->extents[d]) && formula_equal(step, formula_constant(1)) &&
+         formula_equal(shift, formula_constant(0)) &&
+         (rows = formula_quotient(axis.count, shape->values[d]));
        d--) {
     section->extents[d].end = shape->values[d];
     axis.count = rows;
@@ -151,12 +145,12 @@ static void allow_for_wrapping(const struct model *model, const struct message *
   }
 }
 
-struct section message_section(const struct walker *walker, const struct message *message) {
+void message_measure(const struct walker *walker, const struct message *message) {
   const struct model *model = walker->model;
+  struct access *access = &model->accesses.items[message->access];
   struct layout layout = message->count ? layout_of(walker, message->type) : (struct layout){0};
-  if (!layout.element_bytes ||
-      !has_element_bytes(model, model->accesses.items[message->access].base, layout.element_bytes))
-    return (struct section){0};
+  if (!layout.element_bytes || !has_element_bytes(model, access->base, layout.element_bytes))
+    return;
   if (!formula_equal(message->count, formula_constant(1)))
     layout.axes[layout.axis_count++] =
         (struct axis){formula_constant(0), message->count, layout.extent, true};
@@ -165,7 +159,11 @@ struct section message_section(const struct walker *walker, const struct message
     section.extents[d] =
         (struct extent){message->start.values[d], formula_plus(message->start.values[d], 1)};
   for (int i = 0; i < layout.axis_count; i++)
-    add_axis(&section, &message->shape, layout.axes[i]);
+    section_add_axis(&section, &message->shape, layout.axes[i]);
   allow_for_wrapping(model, message, &section);
-  return section_is_known(&section) ? section : (struct section){0};
+  if (section.rank == 1) {
+    access->start = message->start.values[0];
+    access->layout = duplicate(&layout, sizeof layout);
+  }
+  access->section = section_is_known(&section) ? section : (struct section){0};
 }

@@ -63,6 +63,25 @@ static struct numbers shape_of(struct walker *walker, const struct slot *slot,
   return shape.count == slot->rank ? shape : (struct numbers){0};
 }
 
+/* The shape's brackets are the last of the declarator. */
+static void name_sides(struct walker *walker, const struct declaration *declaration,
+                       struct phrase declarator) {
+  int dimension = declaration->shape.count;
+  for (const struct token *token = declarator.begin; token < declarator.end;
+       token = token_skip(token))
+    dimension -= token_is(token, "[");
+  for (const struct token *token = declarator.begin; dimension >= 0 && token < declarator.end;
+       token = token_skip(token)) {
+    if (!token_is(token, "["))
+      continue;
+    const char *word = walker->source->text + token[1].offset;
+    size_t length = 0;
+    while (isalnum((unsigned char)word[length]) || word[length] == '_')
+      length++;
+    pointer_sides(declaration->slot->anchor)[dimension++].declared_name = text_of(word, length);
+  }
+}
+
 void messages_note_declarator(struct walker *walker, const struct slot *slot,
                               struct phrase declarator) {
   const struct token *sign = phrase_find(declarator, "=");
@@ -81,6 +100,7 @@ void messages_note_declarator(struct walker *walker, const struct slot *slot,
     const struct formula *extent = declaration.shape.values[i];
     side->declared = !has_twin || formula_equal(side->declared, extent) ? extent : NULL;
   }
+  name_sides(walker, &declaration, (struct phrase){declarator.begin, sign});
   PUSH(walker->post->declarations, declaration);
 }
 
@@ -172,7 +192,9 @@ static void repeat_at(struct model *model, struct access access, const struct tu
   const struct frame *outer = access.position.order < turn->position.order
                                   ? frame_common(access.position.frame, turn->position.frame)
                                   : NULL;
-  access.section = sweep_hull((struct sweep){access.section, access.position.frame, outer});
+  struct section hull = sweep_hull((struct sweep){access.section, access.position.frame, outer});
+  access.layout = section_equal(&hull, &access.section) ? access.layout : NULL;
+  access.section = hull;
   if (frame_loop(access.base->frame) && !(outer && frame_holds(access.base->frame, outer)))
     access.section.rank = 0;
   access.reads &= turn->starts;
@@ -186,7 +208,7 @@ static void repeat_at(struct model *model, struct access access, const struct tu
 void messages_end(struct walker *walker) {
   struct model *model = walker->model;
   EACH (message, walker->post->messages)
-    model->accesses.items[message->access].section = message_section(walker, message);
+    message_measure(walker, message);
   EACH (message, walker->post->messages)
     EACH (turn, walker->post->turns) {
       struct access access = model->accesses.items[message->access];

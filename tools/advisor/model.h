@@ -34,7 +34,8 @@ struct frame {
 /* What the source calls one dimension of an array. */
 struct side_words {
   const struct formula *declared; /* its extent, or null */
-  LIST(const char *) limits;      /* the names of the limits of the loops that run along it */
+  const char *declared_name; /* the first word of that in the source, before macros are expanded */
+  LIST(const char *) limits; /* the names of the limits of the loops that run along it */
 };
 
 struct extent {
@@ -68,6 +69,9 @@ struct access {
   const struct moment *moment, *construct; /* the innermost, and the compute construct or null */
   struct symbol *base;
   struct section section;
+  /* Of a message in a flat array, whose section is only the hull; or null. */
+  const struct formula *start;
+  const struct layout *layout;
   bool reads, writes;
   bool is_certain;        /* a write that replaces the whole of each element */
   const char *comparison; /* the function that qsort or bsearch calls with its elements, or null */
@@ -98,6 +102,9 @@ struct symbol *pointer_base(const struct formula *pointer, const struct formula 
 /* MAX_RANK of them, which are made at the first call. */
 struct side_words *pointer_sides(struct symbol *base);
 
+/* Notes the limits of those loops round `frame` that the index varies with. */
+void side_note_limits(struct side_words *side, const struct frame *frame,
+                      const struct formula *index);
 /* Whether the code may assign to a variable or member of that name. */
 bool variable_changes(struct phrase code, const char *name);
 

@@ -44,7 +44,7 @@ static const struct formula *read_variable(struct reader *reader) {
   while (reader->at + 1 < reader->end && token_is(reader->at, ". ->"))
     reader->at += 2;
   if (token_is(reader->at, "(") && reader->at < reader->end)
-    return NULL;
+    reader->at = token_skip(reader->at);
   return reader->resolve((struct phrase){first, reader->at}, reader->context);
 }
 
@@ -169,6 +169,29 @@ static const char *sum_text(const struct formula *formula, const meanings *scope
   return text ? text : "0";
 }
 
+/* A size may come from a variable that is out of scope: after `nx = s + 2`, `s` is `nx - 2`. */
+static const char *indirect_text(const struct formula *formula, const meanings *scope) {
+  meanings wider = {0};
+  EACH (meaning, *scope)
+    PUSH(wider, *meaning);
+  EACH (meaning, *scope) {
+    const struct formula *value = meaning->value;
+    int64_t offset;
+    struct symbol *source = value && value->count == 2 && value->terms[0].degree == 1
+                                ? value->terms[0].factors[0]
+                                : NULL;
+    if (!source || source->kind == SYMBOL_POINTER || symbol_text(source, scope, true) ||
+        !formula_uses(formula, source) || !formula_offset(value, formula_symbol(source), &offset))
+      continue;
+    const struct formula *own = formula_symbol(symbol_new(meaning->name, SYMBOL_NUMBER, NULL));
+    formula = formula_replace(formula, (struct replacement){source, formula_plus(own, -offset)});
+    PUSH(wider, (struct meaning){meaning->name, own});
+  }
+  const char *text = formula && wider.count > scope->count ? sum_text(formula, &wider) : NULL;
+  free(wider.items);
+  return text;
+}
+
 const char *formula_text(const struct formula *formula, const meanings *scope) {
   int64_t offset;
   if (!formula)
@@ -185,5 +208,5 @@ const char *formula_text(const struct formula *formula, const meanings *scope) {
     if (!best || (!offset && strchr(best, ' ')))
       best = text;
   }
-  return best;
+  return best ? best : indirect_text(formula, scope);
 }

@@ -13,7 +13,7 @@ struct meaning {
 
 typedef LIST(struct meaning) meanings;
 
-/* The value of a variable, which is a name and any members after it. */
+/* The value of a variable, which is a name and any members after it, or of a call. */
 typedef const struct formula *resolver(struct phrase variable, void *context);
 
 /* Null unless it is integer or pointer arithmetic on variables. `&a[i]` is `a + i`. */

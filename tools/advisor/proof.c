@@ -1,5 +1,6 @@
 #include "proof.h"
 
+#include "grid.h"
 #include "validate.h"
 
 #include <stdlib.h>
@@ -46,7 +47,7 @@ static void add_access_events(events *all, const struct family *family,
   struct event event = {access->position,
                         access->place,
                         access->base,
-                        access->section,
+                        family->grid ? grid_access(family->grid, access) : access->section,
                         access->construct || access->is_on_device ? DEVICE : HOST,
                         access->reads,
                         access->writes,
@@ -75,7 +76,7 @@ static void add_owner_events(events *all, const struct family *family,
         }
 }
 
-static void add_entry_events(events *all, const struct entry *entry,
+static void add_entry_events(events *all, const struct family *family, const struct entry *entry,
                              const struct instance *instance) {
   struct event event = {
       .place = statement_place(entry->statement), .base = instance->base, .entry = entry};
@@ -90,6 +91,8 @@ static void add_entry_events(events *all, const struct entry *entry,
     EACH (part, entry->parts[to]) {
       event.position = entry_position(entry, instance, to);
       event.section = subarray_section(part, instance);
+      if (family->grid && !entry->view)
+        event.section = grid_section(family->grid, event.section, event.position.frame);
       event.side = other_side(to);
       event.reads = true;
       event.is_certain = entry->is_reliable;
@@ -119,7 +122,7 @@ events family_events(const struct family *family) {
     EACH (instance, entry->instances)
       if (!entry->is_idle &&
           (entry->form == FORM_UPDATE || !enclosing_region(family, entry, instance, true)))
-        add_entry_events(&all, entry, instance);
+        add_entry_events(&all, family, entry, instance);
   if (family->is_declared)
     add_program_start(&all, family);
   return all;

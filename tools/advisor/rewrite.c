@@ -268,6 +268,24 @@ static void insert_directives(struct rewriter *rewriter, const struct change *ch
           order);
 }
 
+static void enclose_directive(struct rewriter *rewriter, const struct change *change) {
+  const struct statement *directive = change->statement;
+  const struct source *source = directive->source;
+  size_t begin = directive->pragma.begin, end = LAST(directive->clauses)->span.end;
+  const char *ending = line_ending(source, begin), *indent = indentation(source, begin),
+             *lines = "";
+  EACH (other, rewriter->all)
+    if (other->statement == directive && other->declaration && !strstr(lines, other->declaration))
+      lines = text_format("%s%s  %s%s", lines, indent, other->declaration, ending);
+  if (!*lines)
+    return;
+  draft(rewriter, change, (struct span){begin, begin},
+        text_format("{%s%s%s", ending, lines, indent), 0);
+  size_t next = next_line(source, end, true);
+  draft(rewriter, change, next ? (struct span){next, next} : (struct span){end, end},
+        text_format("%s%s}%s", next ? "" : ending, indent, next ? ending : ""), INT64_MIN);
+}
+
 static size_t leader_of(const struct rewriter *rewriter, size_t finding) {
   while (rewriter->leaders[finding] != finding)
     finding = rewriter->leaders[finding];
@@ -314,6 +332,8 @@ void rewrite(struct report *report, changes all, size_t *leaders) {
     join(&rewriter, first->finding, change->finding);
     if (first == change)
       (change->item ? rewrite_directive : insert_directives)(&rewriter, change);
+    if (first == change && change->item)
+      enclose_directive(&rewriter, change);
   }
   if (!rewriter.drafts.count)
     return;

@@ -20,8 +20,9 @@ struct change {
   mentions mentions;
   const char *directive; /* a new one's name */
   bool is_after;
-  size_t finding;   /* its index in the report */
-  unsigned options; /* of a new update */
+  size_t finding;          /* its index in the report */
+  unsigned options;        /* of a new update */
+  const char *declaration; /* that the mentions need, in a block round the directive; or null */
 };
 
 typedef LIST(struct change) changes;

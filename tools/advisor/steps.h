@@ -17,6 +17,10 @@ bool move_updates(struct family *family); /* always careful */
 bool narrow_proved(struct family *family, bool careful);
 bool narrow_observed(struct family *family, bool careful);
 
+/* Always careful, and the last: the other steps know nothing of views. */
+bool narrow_through_views(struct family *family);
+const char *view_declaration(const struct entry *entry);
+
 /* What narrow_proved does to one direction of one entry. */
 bool narrow_transfer(struct family *family, size_t index, enum side to);
 

@@ -73,7 +73,11 @@ const char *declared_extent(const struct entry *entry, int dimension) {
   const struct instance *instance = entry->instances.count ? entry->instances.items : NULL;
   if (!variable || !variable->is_array || !instance || !instance->base->sides)
     return NULL;
-  return formula_text(instance->base->sides[dimension].declared, &instance->moment->scope);
+  const struct side_words *side = &instance->base->sides[dimension];
+  const meanings *scope = &instance->moment->scope;
+  return formula_equal(formula_parse(side->declared_name, scope), side->declared)
+             ? side->declared_name
+             : formula_text(side->declared, scope);
 }
 
 struct subarray subarray_restate(const struct subarray *given, struct section section,
@@ -125,7 +129,7 @@ const char *subarray_text(const struct entry *entry, const struct subarray *suba
     return span_text(entry->statement->source, item->span);
   /* The compiler's extents are numbers, which would not follow the macros that they came from. */
   const struct variable *variable = statement_variable(entry->statement, entry->name);
-  if (variable && variable->is_array) {
+  if (variable && variable->is_array && !entry->view) {
     struct subarray all = whole_variable(variable->shape.items, variable->shape.count);
     for (int i = 0; i < all.rank; i++)
       if (text_is(subarray->length[i], declared_extent(entry, i)))
@@ -133,9 +137,10 @@ const char *subarray_text(const struct entry *entry, const struct subarray *suba
     if (all.rank && subarray_equal(subarray, &all))
       return entry->name;
   }
-  const char *text = entry->name;
+  const char *text = entry->view ? entry->view : entry->name;
   for (int i = 0; i < subarray->rank; i++) {
-    const char *hint = item && item->dimensions.count ? item->dimensions.items[i].hint : NULL;
+    const char *hint =
+        item && !entry->view && item->dimensions.count ? item->dimensions.items[i].hint : NULL;
     bool is_given = text_is(subarray->length[i], entry->whole.length[i]);
     text = text_format("%s[%s:%s%s]", text, subarray->lower[i],
                        is_given ? subarray->length[i] : guarded_length(subarray->length[i]),

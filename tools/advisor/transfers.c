@@ -77,7 +77,7 @@ static void add_unstructured(changes *list, const struct entry *entry, struct ch
   mentions parts = update_mentions(entry);
   if (!copies && parts.count)
     PUSH(*list,
-         (struct change){entry->statement, NULL, parts, "update", enters, change.finding, 0});
+         (struct change){entry->statement, NULL, parts, "update", enters, change.finding, 0, NULL});
 }
 
 static unsigned update_options(const struct family *family, const struct entry *entry) {
@@ -92,6 +92,8 @@ static void add_changes(changes *list, const struct family *family, const struct
                         size_t finding) {
   struct change change = {entry->statement, entry->item, .is_after = entry->is_after,
                           .finding = finding};
+  if (entry->view && entry->parts[HOST].count + entry->parts[DEVICE].count)
+    change.declaration = view_declaration(entry);
   if (entry->form == FORM_ENTER || entry->form == FORM_EXIT) {
     add_unstructured(list, entry, change);
     return;
@@ -130,6 +132,10 @@ static void describe_change(struct finding *finding, const struct entry *entry, 
 
 static void note_new_directives(struct finding *finding, changes own) {
   EACH (change, own) {
+    if (change->declaration)
+      PUSH(finding->notes,
+           (struct note){statement_place(change->statement),
+                         text_format("declare '%s' before it", change->declaration)});
     if (!change->directive)
       continue;
     bool is_region = text_is(change->directive, "data");
@@ -223,7 +229,10 @@ void advise_transfers(struct report *report) {
   EACH (family, all) {
     supply_missing(family, report);
     improve(family, true);
+    bool has_views = narrow_through_views(family);
     write_findings(&writer, family, NULL);
+    if (has_views)
+      continue;
     improve(family, false);
     write_findings(&writer, family, "it rests on another change that is left to you");
   }

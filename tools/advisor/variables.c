@@ -102,6 +102,8 @@ void variables_unite_members(struct walker *walker) {
 
 static const struct formula *resolve(struct phrase variable, void *context) {
   struct walker *walker = context;
+  if (phrase_find(variable, "(") < variable.end)
+    return token_is(variable.begin + 1, "(") ? function_value(walker, variable.begin) : NULL;
   const struct slot *slot = variable_find(walker, variable.begin->text);
   const struct formula *value =
       slot->is_opaque || token_is(variable.begin, "NULL") ? NULL : slot->value;
@@ -224,7 +226,7 @@ void variables_forget(struct walker *walker, struct phrase code) { forget(walker
 bool is_declaration(struct phrase statement) {
   const struct token *first = statement.begin, *next = first + 1;
   if (token_is_integer_type(first) ||
-      token_is(first, QUALIFIERS " " OTHER_NUMBERS " void struct union enum typedef"))
+      token_is(first, QUALIFIERS " " OTHER_NUMBERS " void struct union enum typedef __typeof__"))
     return true;
   while (token_is(next, "*"))
     next++;
@@ -236,6 +238,8 @@ bool is_declaration(struct phrase statement) {
 /* The last name that is not inside a subscript, a list of parameters or a structure's body. */
 static const struct token *declared_name(struct phrase declarator, int *rank) {
   const struct token *name = NULL;
+  if (token_is(declarator.begin, "__typeof__"))
+    declarator.begin = token_skip(declarator.begin + 1);
   for (const struct token *token = declarator.begin; token < declarator.end;) {
     *rank += token_is(token, "* [");
     if (token->is_name && !token_is(token, QUALIFIERS " __attribute__"))

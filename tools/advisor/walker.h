@@ -28,7 +28,7 @@ struct function {
   const char *name;
   const struct source *source;
   struct phrase parameters, body;
-  bool is_called, is_stray;
+  bool is_called, is_stray, is_being_read;
   struct frame *active; /* while it is being followed */
 };
 
@@ -88,6 +88,8 @@ bool token_is_unary(const struct token *token);
 /* ---- calls.c ---- */
 
 struct function *function_find(struct walker *walker, const char *name);
+/* Of a call of a function that only returns an integer expression, as an index helper does. */
+const struct formula *function_value(struct walker *walker, const struct token *name);
 /* How many elements `size` is, if it is a product with a sizeof, which adds to `sizeofs`. */
 const struct formula *element_count(struct walker *walker, struct phrase size, int *sizeofs);
 void scan_call(struct walker *walker, const struct token *name, symbols *pointers);
