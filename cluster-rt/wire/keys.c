@@ -42,7 +42,7 @@ static char *add_key(struct keys *keys, json_t *object) {
     return format_text("this is not a key from 'acc-serve keygen': %s", error.text);
   struct key key = {.connections = connections};
   size_t bytes = 0;
-  if (version < 1 || connections < 0)
+  if (version < 1 || (connections < 1 && json_object_get(object, "connections")))
     return duplicate_text("\"version\" and \"connections\" must be positive");
   if (!key_name_is_valid(name))
     return format_text("a key's name has 1 to %d letters, digits and . _ - @", KEY_NAME_BYTES - 1);

@@ -30,6 +30,17 @@ static bool is_of_type(int64_t actual, int64_t asked) {
          (asked == DEVICE_GPU && (actual == DEVICE_NVIDIA || actual == DEVICE_RADEON));
 }
 
+const char *chosen_vet(const struct command *command) {
+  if (command_header(command).kind != COMMAND_OPEN)
+    return NULL;
+  struct reader operands = command_operands(command);
+  reader_text(&operands);
+  int64_t asked = reader_word(&operands);
+  return is_of_type(chosen_describe().type, asked)
+             ? NULL
+             : "its device is not of the type in the client's ACC_DEVICE_TYPE; unset that variable";
+}
+
 static bool open_chosen(struct executor *executor, struct reader theirs,
                         struct device_report *report) {
   enum { CHOICE_WORDS = 3, KEPT_WORDS = 3 };

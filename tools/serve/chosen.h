@@ -1,5 +1,5 @@
 /* The one device that is shared. The server's ACC_DEVICE_TYPE, ACC_DEVICE_NUM and ACCCLUSTER_CACHE
- * choose it and its cache, whatever a client's say. */
+ * choose it and its cache. */
 #ifndef ACCCLUSTER_SERVE_CHOSEN_H
 #define ACCCLUSTER_SERVE_CHOSEN_H
 
@@ -7,6 +7,9 @@
 
 /* Ends the process if there is none. */
 struct device_report chosen_describe(void);
+
+/* Returns null, unless the command would open a device of another type. */
+const char *chosen_vet(const struct command *command);
 
 /* As executor_run, for COMMAND_OPEN and COMMAND_DESCRIBE. The client sees `budget` bytes. */
 bool chosen_run(struct executor *executor, const struct command *command, int64_t budget,

@@ -118,7 +118,7 @@ struct options options_read(int count, char **words) {
   if (count > 1 && words[1][0] != '-')
     options.verb = read_verb(words[optind++]);
   for (int letter = 0, index = 0;
-       (letter = getopt_long(count, words, ":h", known, &index)) != -1;) {
+       (letter = getopt_long_only(count, words, ":h", known, &index)) != -1;) {
     if (letter == 'h')
       exit(fputs(USAGE, stdout) < 0);
     if (letter == '?' || letter == ':')

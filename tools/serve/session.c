@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <netdb.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -23,13 +24,23 @@ struct session {
   struct house *house;
   bool is_on_porch;
   const struct key *key;
+  char peer[64]; /* its address, on TCP */
   struct hello hello;
   struct relay relay;
 };
 
 static void log_refusal(const struct session *session, const char *reason) {
-  fprintf(stderr, "acc-serve: dropped %s: %s\n",
-          *session->hello.name ? session->hello.name : "a connection", reason);
+  fprintf(stderr, "acc-serve: dropped %s%s%s: %s\n",
+          *session->hello.name ? session->hello.name : "a connection",
+          *session->peer ? " from " : "", session->peer, reason);
+}
+
+static void note_peer(struct session *session, int socket) {
+  struct sockaddr_storage place = {0};
+  socklen_t bytes = sizeof place;
+  if (!getpeername(socket, (struct sockaddr *)&place, &bytes) && place.ss_family != AF_UNIX)
+    getnameinfo((struct sockaddr *)&place, bytes, session->peer, sizeof session->peer, NULL, 0,
+                NI_NUMERICHOST);
 }
 
 static bool check_key(struct session *session, int64_t deadline) {
@@ -217,6 +228,7 @@ void session_start(struct house *house, int socket) {
   session->is_on_porch = true;
   session->relay.outer.socket = socket;
   session->relay.patience = house->patience;
+  note_peer(session, socket);
   pthread_t thread;
   int error = thread_start(&thread, run_session, session);
   if (!error) {

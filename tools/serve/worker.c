@@ -119,7 +119,7 @@ static const char *run_requests(void) {
   for (struct request request; stream_get(stream, &request, sizeof request);) {
     const char *problem = vet_request(request);
     if (problem || !get_command(&command, request.word_count) ||
-        (problem = vet_command(&vetting, request, &command)))
+        (problem = vet_command(&vetting, request, &command)) || (problem = chosen_vet(&command)))
       return problem;
     tenancy_attend();
     bool sound = command_is_copy(command_header(&command).kind) ? run_in_pieces(&command)

@@ -52,7 +52,7 @@ def case_a_forked_child_does_not_keep_its_dead_parents_arrays() -> None:
 
 
 def case_a_launch_that_the_driver_has_no_memory_for_gives_its_room_back() -> None:
-    with serving("--memory=1000K", LD_PRELOAD=os.path.abspath("full_device.so")) as server:
+    with serving("--memory=1000K", LD_PRELOAD=os.path.abspath("driver.so")) as server:
         client = server.client().do("enter a 64", "enter d 64", "launch a d", "enter b 400",
                                     "enter c 400")
         [worker] = server.workers()
@@ -64,6 +64,11 @@ def case_a_launch_that_the_driver_has_no_memory_for_gives_its_room_back() -> Non
         eventually(lambda: server.status()["admissions"] == 3)
         late.expect(2).end()
         client.fail("check b", saying="no device memory left for 409600 bytes")
+
+
+def case_no_client_queues_more_than_64_kernels_ahead_of_an_eviction() -> None:
+    with serving(LD_PRELOAD=os.path.abspath("driver.so")) as server:
+        server.client().do("enter a 4000", "loop a 300", "check a").end()
 
 
 def case_a_dead_server_is_an_error_and_leaves_no_worker() -> None:

@@ -7,9 +7,10 @@ import struct
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
-from harness import PATIENCE, Puppet, Server, run_cases, serving
+from harness import PATIENCE, Puppet, Server, eventually, run_cases, serving
 
 HELLO, WELCOME, REFUSAL, PING, DATA = range(1, 6)
 READ = 8
@@ -77,9 +78,11 @@ def case_those_who_break_the_protocol_are_told_why_and_dropped() -> None:
             assert reason in (said := refusal(connection)), said
         second = server.client().do("enter a 8")
         server.client().fail("enter a 8", saying="limit of 2 connections")
+        second.do("launch a", "check a")
         with connect(server) as successor:
             successor.sendall(hello())
-            second.do("launch a", "check a").kill()
+            time.sleep(0.05)
+            second.kill()
             assert successor.recv(4) == struct.pack("<I", WELCOME)
         assert "no hello in 5 s" in refusal(idle)
         assert "raw?[2J" in server.log.read_text()
@@ -97,7 +100,9 @@ def case_tcp_takes_only_its_keys_and_keeps_their_quotas() -> None:
         server.client().fail("enter a 8", saying="TCP needs a key")
         for name in "unknown.key", "wrong.key":
             server.client(ACCCLUSTER_KEY_FILE=name).fail("enter a 8", saying="refused the key")
+        eventually(lambda: "a connection from 127.0.0.1: it has no key" in server.log.read_text())
         server.environment["ACCCLUSTER_KEY_FILE"] = "plain.key"
+        server.client(ACC_DEVICE_TYPE="radeon").fail("enter a 8", saying="not of the type")
         server.client().do("enter a 20000", "launch a", "check a").end()
         first, second = (server.client(ACCCLUSTER_KEY_FILE="small.key").do("enter a 40", "check a")
                          for _ in range(2))
@@ -112,6 +117,8 @@ def case_bad_options_and_files_are_named_and_nothing_is_overwritten() -> None:
     key = keygen("kept.key")
     Path("newer.key").write_text(key.replace('"version": 1', '"version": 2'))
     Path("cut.key").write_text(key + key[:40])
+    for quota in "memory", "connections":
+        Path(f"{quota}.key").write_text(json.dumps(json.loads(key) | {quota: 0}))
     tcp = "--listen=tcp:127.0.0.1:0"
     for words, reason in [
         (["keygen", "kept.key"], "exists already"),
@@ -124,6 +131,9 @@ def case_bad_options_and_files_are_named_and_nothing_is_overwritten() -> None:
         ([tcp], "TCP needs --keys"),
         ([tcp, "--keys=absent.key"], "cannot be read"),
         ([tcp, "--keys=newer.key"], "needs a newer acccluster"),
+        ([tcp, "--keys=memory.key"], "memory is a size"),
+        ([tcp, "--keys=connections.key"], "must be positive"),
+        ([tcp, "-quiet"], "-quiet is not an option"),
         ([tcp, "--keys=cut.key"], "cut.key:2: "),
     ]:
         assert reason in (said := error_of(*words)), said
