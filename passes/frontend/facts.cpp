@@ -36,6 +36,27 @@ static void addUnchanged(Pointers &valid, const Pointers &followed, Stmt *statem
       valid.insert(pointer);
 }
 
+static bool hasLabel(Stmt *statement) {
+  return isa<LabelStmt, SwitchCase>(statement) ||
+         llvm::any_of(statement->children(), [](Stmt *child) { return child && hasLabel(child); });
+}
+
+// The advisor reads subscripts from the text, so it needs the headers whose macros compute them.
+static void addMacroFiles(SourceText &text, const SourceManager &sources, Stmt *code) {
+  SourceLocation token;
+  if (auto *binary = dyn_cast<BinaryOperator>(code))
+    token = binary->getOperatorLoc();
+  else if (auto *subscript = dyn_cast<ArraySubscriptExpr>(code))
+    token = subscript->getRBracketLoc();
+  SourceLocation spelling = sources.getSpellingLoc(token);
+  if (token.isMacroID() && !sources.isInSystemHeader(spelling) &&
+      sources.getFileEntryRefForID(sources.getFileID(spelling)))
+    text.addFileOf(spelling);
+  for (Stmt *child : code->children())
+    if (child)
+      addMacroFiles(text, sources, child);
+}
+
 // Lists one function's statements, and puts an empty statement where each point will be.
 class Facts::Lister {
 public:
@@ -56,8 +77,12 @@ public:
     slot = block;
     Block shared{facts.blockCount++, braces != nullptr};
     size_t depth = scopes.depth();
-    for (Stmt **at = block->body_begin(); at != block->body_end(); at += 3)
+    llvm::SaveAndRestore outside(lately);
+    for (Stmt **at = block->body_begin(); at != block->body_end(); at += 3) {
+      Pointers after = stillValid(at[1]);
       statement(at, shared);
+      lately = std::move(after);
+    }
     scopes.close(depth);
   }
 
@@ -68,6 +93,19 @@ private:
   };
 
   Stmt *empty(Stmt *beside) { return new (b.context) NullStmt(beside->getBeginLoc()); }
+
+  // Drops from `lately` what the statement may invalidate, and returns what is valid after it.
+  Pointers stillValid(Stmt *statement) {
+    Contents contents = contentsOf(statement);
+    Pointers before = std::exchange(lately, {});
+    if (facts.reach.mayFree(contents) || hasLabel(statement))
+      return {};
+    addUnchanged(lately, before, statement);
+    Pointers after = lately;
+    if (isa<DeclStmt, Expr>(statement))
+      addUnchanged(after, contents.followed, statement);
+    return after;
+  }
 
   // `at` has the statement between the places of its two points.
   void statement(Stmt **at, Block block) {
@@ -159,11 +197,26 @@ private:
     return facts.statements.size() - 1;
   }
 
+  // A condition may be what keeps an arm from following a bad pointer.
+  Pointers safelyFollowed(Stmt *statement, const Contents &contents) const {
+    auto *branch = dyn_cast<IfStmt>(statement);
+    if (!branch)
+      return contents.followed;
+    Pointers followed = contentsOf(branch->getCond()).followed;
+    for (const VarDecl *pointer : lately)
+      if (contents.followed.contains(pointer))
+        followed.insert(pointer);
+    return followed;
+  }
+
   void makePoints(size_t number, Stmt **at, const std::optional<Pragma> &pragma) {
     Statement &listed = facts.statements[number];
     Pointers valid = inRegions;
+    // A halo routine's sizes are often members that its updates do not mention.
+    if (isa<OpenACCUpdateConstruct>(at[1]))
+      valid.insert_range(lately);
     if (!facts.reach.mayFree(listed.contents))
-      addUnchanged(valid, listed.contents.followed, at[1]);
+      addUnchanged(valid, safelyFollowed(at[1], listed.contents), at[1]);
     Visible visible =
         scopes.at(at[1]->getBeginLoc(), valid, listed.contents.frees ? std::nullopt : pragma);
     listed.facts["scope"] = std::move(visible.numbers);
@@ -180,6 +233,7 @@ private:
   Scopes scopes;
   std::optional<size_t> parent;
   Pointers inRegions; // that the data regions round the statement being listed have followed
+  Pointers lately;    // that a statement on every path to it has followed, and are as they were
 };
 
 void Facts::read(Decl *declaration) {
@@ -199,6 +253,7 @@ void Facts::read(Decl *declaration) {
     return;
   Stmt *body = function->getBody();
   text.addFileOf(body->getBeginLoc());
+  addMacroFiles(text, unit.context.getSourceManager(), body);
   reach.define(function, contentsOf(body));
   if (!reach.from(function))
     return;

@@ -71,6 +71,8 @@ bool Reachability::throughCalls(const Contents &contents) const {
 
 bool Reachability::mayFree(const Contents &contents) const {
   return contents.frees || llvm::any_of(contents.callees, [&](const FunctionDecl *callee) {
+           if (callee && callee->getName().starts_with("MPI_"))
+             return llvm::is_contained({"MPI_Free_mem", "MPI_Win_free"}, callee->getName());
            return !bodies.contains(callee) || bodies.at(callee).frees;
          });
 }

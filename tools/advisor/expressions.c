@@ -7,6 +7,7 @@ struct role {
   /* For an assignment. */
   const struct formula *value;
   const symbols *sources;
+  bool has_members; /* on its right */
 };
 
 /* What a name and its subscripts, so far, stand for. */
@@ -124,7 +125,9 @@ static void use_variable(struct walker *walker, const struct operand *operand, s
   struct symbol *base = operand->base;
   if (base->kind != SYMBOL_NUMBER && (role.reads || role.is_address))
     PUSH(*pointers, base);
-  if (!role.writes && !(role.is_address && base->kind != SYMBOL_OTHER))
+  bool has_members =
+      base->kind == SYMBOL_OTHER && !(base->owner && member_is_integer(walker, base->name));
+  if (!role.writes && (!role.is_address || has_members))
     return;
   if (base->kind == SYMBOL_POINTER && role.is_address)
     symbol_class(base)->doubt = text_format("the address of '%s' is taken", base->name);
@@ -135,6 +138,7 @@ static void use_variable(struct walker *walker, const struct operand *operand, s
     return;
   }
   variable_forget_member(walker, base->name);
+  variable_set_member(walker, base, role.value, role.has_members);
   for (size_t i = 0; role.sources && i < role.sources->count; i++)
     symbol_unite(base, role.sources->items[i]);
 }
@@ -275,6 +279,8 @@ static void scan_assignment(struct walker *walker, struct phrase phrase, const s
   symbols sources = {0};
   struct role role = {.reads = !is_plain, .writes = true, .sources = &sources};
   role.value = is_plain ? variable_value(walker, right) : NULL;
+  for (const struct token *token = right.begin; token < right.end; token++)
+    role.has_members |= token_is(token, ". ->");
   scan(walker, right, &sources);
   scan_operands(walker, (struct phrase){phrase.begin, sign}, role, pointers);
   variables_forget_structures(walker, phrase.begin);

@@ -7,7 +7,6 @@
 struct reader {
   struct program *program;
   struct unit *unit;
-  LIST(const struct source *) sources;
   LIST(const struct variable *) variables;
   const struct source *source; /* of the statement being read */
   bool failed;
@@ -109,10 +108,10 @@ static struct statement *keep_statement(struct reader *reader, struct statement 
 }
 
 static struct statement *read_statement(struct reader *reader, const json_t *object) {
-  size_t file = index_of(reader, json_object_get(object, "file"), reader->sources.count);
+  size_t file = index_of(reader, json_object_get(object, "file"), reader->unit->sources.count);
   if (reader->failed)
     return NULL;
-  reader->source = reader->sources.items[file];
+  reader->source = reader->unit->sources.items[file];
   const char *kind = text(reader, object, "kind");
   struct statement *statement = allocate(1, sizeof *statement);
   *statement = (struct statement){.source = reader->source,
@@ -147,8 +146,8 @@ struct unit *facts_read(struct program *program, const char *facts) {
   struct reader reader = {program, allocate(1, sizeof *reader.unit), .failed = !root};
   reader.unit->facts = facts;
   EACH_JSON (entry, root, "files") {
-    PUSH(reader.sources, program_source(program, text(&reader, entry, "path")));
-    reader.failed |= !LAST(reader.sources);
+    PUSH(reader.unit->sources, program_source(program, text(&reader, entry, "path")));
+    reader.failed |= !LAST(reader.unit->sources);
   }
   EACH_JSON (entry, root, "variables")
     PUSH(reader.variables, read_variable(&reader, entry));

@@ -6,6 +6,7 @@
 
 struct unit {
   const char *facts;
+  LIST(const struct source *) sources;
   LIST(struct statement *) statements;
   LIST(struct site *) sites; /* by number, and null until a recording has them */
 };

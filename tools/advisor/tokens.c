@@ -1,8 +1,10 @@
 #include "tokens.h"
 
+#include "facts.h"
 #include "text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_EXPANSION_DEPTH = 16, MAX_TOKENS = 1 << 22 };
@@ -148,15 +150,37 @@ static struct phrase argument_for(const struct macro *macro, const struct token 
   return (struct phrase){token, token + 1};
 }
 
+/* Of `(grid)->nx` or `(a)[i]` in a macro's body, the argument if it needs no brackets there. */
+static struct phrase bare_argument(const struct macro *macro, const struct token *use,
+                                   const struct token *bracket) {
+  struct phrase none = {bracket, bracket};
+  if (bracket + 3 >= macro->body.end || !token_is(bracket, "(") ||
+      bracket->partner != bracket + 2 || !token_is(bracket + 3, "-> . [") ||
+      (bracket > macro->body.begin && (bracket[-1].is_name || token_is(bracket - 1, "]"))))
+    return none;
+  struct phrase argument = argument_for(macro, use, bracket + 1);
+  const struct token *name =
+      argument.begin + (token_is(argument.begin, "&") && token_is(bracket + 3, "->"));
+  while (name + 2 < argument.end && name->is_name && token_is(name + 1, ". ->"))
+    name += 2;
+  return name->is_name && name + 1 == argument.end ? argument : none;
+}
+
 static struct phrase replacement(const struct macro *macro, const struct token *use) {
   token_list list = {0};
   for (const struct token *token = macro->body.begin; token < macro->body.end; token++) {
-    struct phrase part = argument_for(macro, use, token);
+    struct phrase part = bare_argument(macro, use, token);
+    bool is_bare = part.begin < part.end, is_address = is_bare && token_is(part.begin, "&");
+    part = is_bare ? part : argument_for(macro, use, token);
+    part.begin += is_address;
     for (; part.begin < part.end && !token_is(token, "# ##"); part.begin++) {
       PUSH(list, *part.begin);
       LAST(list).offset = use->offset;
       LAST(list).is_optional = use->is_optional;
     }
+    if (is_address)
+      PUSH(list, (struct token){".", use->offset, false, NULL, use->is_optional});
+    token += 2 * is_bare + is_address;
   }
   return finish(list, NULL);
 }
@@ -218,11 +242,38 @@ static const struct statement *next_directive(const struct program *program,
   return next;
 }
 
+static bool is_compiled_with(const struct program *program, const struct source *a,
+                             const struct source *b) {
+  EACH (unit, program->units) {
+    int found = 0;
+    EACH (source, (*unit)->sources)
+      found |= (*source == a) | (*source == b) << 1;
+    if (found == 3)
+      return true;
+  }
+  return false;
+}
+
+static void read_headers(struct outline *outline, const struct program *program,
+                         const struct source *source) {
+  EACH (other, program->sources) {
+    const char *suffix = strrchr((*other)->path, '.');
+    if (*other == source || text_is(suffix, ".c") || !is_compiled_with(program, *other, source))
+      continue;
+    token_list ignored = {0};
+    int depth = 0;
+    read_text(outline, &ignored, (*other)->text, (struct span){0, (*other)->bytes}, &depth);
+    outline->open_conditionals = 0;
+    free(ignored.items);
+  }
+}
+
 struct outline *outline_of(const struct program *program, const struct source *source) {
   struct outline *outline = allocate(1, sizeof *outline);
   token_list raw = {0}, list = {0};
   size_t at = 0;
   int depth = 0;
+  read_headers(outline, program, source);
   for (const struct statement *next; (next = next_directive(program, source, at));
        at = next->pragma.end) {
     read_text(outline, &raw, source->text, (struct span){at, next->pragma.begin}, &depth);

@@ -1,5 +1,5 @@
 /* C source as tokens, for reading the subscripts and loops that the compiler's facts leave out.
- * A macro that the file defines once is expanded, unless it is a plain constant. */
+ * A macro that the file and its headers define once is expanded, unless it is a plain constant. */
 #ifndef ACCCLUSTER_ADVISOR_TOKENS_H
 #define ACCCLUSTER_ADVISOR_TOKENS_H
 

@@ -54,13 +54,18 @@ struct symbol *variable_member(struct walker *walker, struct symbol *owner, cons
   return member;
 }
 
-static void list_member(struct walker *walker, struct variable member) {
-  size_t start = strlen(member.name);
-  while (start && !strchr(".>", member.name[start - 1]))
+/* The last part of `a.b->c`, or null for a plain variable. */
+static const char *member_name(const char *name) {
+  size_t start = strlen(name);
+  while (start && !strchr(".>", name[start - 1]))
     start--;
-  if (!start || !member.shape.count)
+  return start ? name + start : NULL;
+}
+
+static void list_member(struct walker *walker, struct variable member) {
+  member.name = member_name(member.name);
+  if (!member.name || !member.shape.count)
     return;
-  member.name += start;
   EACH (known, walker->member_arrays)
     if (text_is(known->name, member.name)) {
       known->is_indirect |= member.is_indirect || known->shape.count != member.shape.count;
@@ -87,6 +92,45 @@ void variable_forget_member(struct walker *walker, const char *name) {
        (struct epoch){name, walker->frame, symbol_new("", SYMBOL_NUMBER, NULL)->number});
 }
 
+bool member_is_integer(const struct walker *walker, const char *name) {
+  EACH (statement, walker->model->program->statements)
+    EACH (variable, (*statement)->scope)
+      if ((*variable)->is_integer && text_is(member_name((*variable)->name), name))
+        return true;
+  return false;
+}
+
+static bool is_pointer(const struct symbol *symbol, const void *unused) {
+  (void)unused;
+  return symbol->kind == SYMBOL_POINTER;
+}
+
+/* Sides that only happen to be given one value keep their own symbols, and so their own names. */
+void variable_set_member(struct walker *walker, const struct symbol *member,
+                         const struct formula *value, bool is_derived) {
+  const struct symbol *alone = formula_as_symbol(value);
+  int64_t constant;
+  if (!member->owner || member->kind == SYMBOL_POINTER || !value || walker->is_stray ||
+      formula_is_constant(value, &constant) || formula_any(value, is_pointer, NULL) ||
+      (alone && alone->kind != SYMBOL_NUMBER) || !member_is_integer(walker, member->name))
+    return;
+  EACH (known, walker->sizes)
+    if (!is_derived && known->symbol->owner == member->owner &&
+        formula_offset(value, known->value, &constant))
+      return;
+  struct replacement size = {variable_member(walker, member->owner, member->name), value};
+  PUSH(walker->sizes, size);
+}
+
+static const struct formula *member_value(struct walker *walker, struct symbol *owner,
+                                          const char *name) {
+  struct symbol *member = variable_member(walker, owner, name);
+  EACH (known, walker->sizes)
+    if (known->symbol == member)
+      return known->value;
+  return formula_symbol(member);
+}
+
 void variables_unite_members(struct walker *walker) {
   for (bool changed = true; changed;) {
     changed = false;
@@ -109,7 +153,7 @@ static const struct formula *resolve(struct phrase variable, void *context) {
       slot->is_opaque || token_is(variable.begin, "NULL") ? NULL : slot->value;
   for (const struct token *name = variable.begin + 2; name < variable.end; name += 2) {
     struct symbol *owner = formula_as_symbol(value);
-    value = owner ? formula_symbol(variable_member(walker, owner, name->text)) : NULL;
+    value = owner ? member_value(walker, owner, name->text) : NULL;
   }
   return value;
 }

@@ -40,6 +40,7 @@ struct walker {
   LIST(struct slot *) globals, locals;
   LIST(struct epoch) epochs;
   symbols members;
+  LIST(struct replacement) sizes;      /* the members whose values are known */
   LIST(struct variable) member_arrays; /* named by their last part, once each */
   size_t first_local;                  /* of the current function */
   const struct source *source;
@@ -57,11 +58,15 @@ struct slot *variable_find(struct walker *walker, const char *name);
 struct symbol *variable_member(struct walker *walker, struct symbol *owner, const char *name);
 /* How many subscripts lead to an element in any member of that name, or 0 if that is not known. */
 int member_rank(struct walker *walker, const char *name);
+bool member_is_integer(const struct walker *walker, const char *name);
 const struct formula *variable_value(struct walker *walker, struct phrase phrase);
 /* `pointers` are what the value may be derived from. */
 void variable_set(struct walker *walker, struct slot *slot, const struct formula *value,
                   const symbols *pointers);
 void variable_forget_member(struct walker *walker, const char *name);
+/* After a store to the member. `is_derived` if the value was written in terms of members. */
+void variable_set_member(struct walker *walker, const struct symbol *member,
+                         const struct formula *value, bool is_derived);
 /* Forgets every member if the token starts a store of a whole structure through a pointer, or a
  * call of unknown code that is given one. */
 void variables_forget_structures(struct walker *walker, const struct token *token);
