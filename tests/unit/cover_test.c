@@ -123,9 +123,9 @@ static const struct formula *any_index(uint64_t *seed, const struct frame *loop,
   }
 }
 
-enum layout { LINE, GRID, FLAT_GRID, LAYOUTS };
+enum arrangement { LINE, GRID, FLAT_GRID, LAYOUTS };
 
-static struct sweep any_sweep(uint64_t *seed, enum layout layout) {
+static struct sweep any_sweep(uint64_t *seed, enum arrangement layout) {
   struct frame *outer = any_loop(seed, NULL, rows);
   const struct formula *row = any_index(seed, outer, rows);
   int64_t length = 1 + seldom(seed, 0, 1);
@@ -159,7 +159,7 @@ TEST(what_is_proved_holds_at_every_size_and_most_that_holds_is_proved) {
   uint64_t seed = 5;
   int holding = 0, proved = 0;
   for (int round = 0; round < ROUNDS; round++) {
-    enum layout layout = round % LAYOUTS;
+    enum arrangement layout = round % LAYOUTS;
     struct sweep inner = any_sweep(&seed, layout), limit = any_sweep(&seed, layout),
                  all[MOST_COVERS];
     sweeps limits = {&limit, pick(&seed, 0, 1), 1},
