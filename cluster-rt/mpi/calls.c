@@ -1,5 +1,6 @@
 #include "mpi/calls.h"
 
+#include "mpi/calls_failure.h"
 #include "mpi/calls_outbox.h"
 #include "mpi/calls_waiting.h"
 #include "support/memory.h"
@@ -13,18 +14,20 @@ static bool receives(const struct call *call) {
 
 /* These block, since other ranks may make the same call outside any region, and a collective that
  * does not block matches none that does. */
-static void run_collective(struct runtime *runtime, const struct call *call) {
+static int run_collective(struct runtime *runtime, const struct call *call) {
   const struct buffer *buffer = call->out.count ? &call->out : &call->in;
+  int code;
   collective_begin(runtime, call);
   if (call->kind == ACC_BARRIER)
-    PMPI_Barrier(call->communicator);
+    code = PMPI_Barrier(call->communicator);
   else if (call->kind == ACC_BCAST)
-    PMPI_Bcast(buffer->address, buffer->count, buffer->count ? buffer->type : MPI_BYTE,
-               call->source, call->communicator);
+    code = PMPI_Bcast(buffer->address, buffer->count, buffer->count ? buffer->type : MPI_BYTE,
+                      call->source, call->communicator);
   else
-    PMPI_Allreduce(call->is_in_place ? MPI_IN_PLACE : call->out.address, call->in.address,
-                   call->in.count, call->in.type, call->operation, call->communicator);
+    code = PMPI_Allreduce(call->is_in_place ? MPI_IN_PLACE : call->out.address, call->in.address,
+                          call->in.count, call->in.type, call->operation, call->communicator);
   collective_end();
+  return code;
 }
 
 void calls_start(struct runtime *runtime, struct call *const *calls, size_t count,
@@ -37,17 +40,21 @@ void calls_start(struct runtime *runtime, struct call *const *calls, size_t coun
   }
   mirrors_fetch(runtime, read, read_count);
   free(read);
+  struct handlers handlers = handlers_suspend(calls, count);
   for (size_t i = 0; i < count; i++) {
     struct call *call = calls[i];
     requests[i] = MPI_REQUEST_NULL;
     if (call->kind == ACC_SEND || call->kind == ACC_SENDRECV)
-      outbox_send(&call->out, call->destination, call->send_tag, call->communicator);
+      call_require(runtime, call,
+                   outbox_send(&call->out, call->destination, call->send_tag, call->communicator));
     if (receives(call))
-      PMPI_Irecv(call->in.address, call->in.count, call->in.type, call->source, call->receive_tag,
-                 call->communicator, &requests[i]);
+      call_require(runtime, call,
+                   PMPI_Irecv(call->in.address, call->in.count, call->in.type, call->source,
+                              call->receive_tag, call->communicator, &requests[i]));
     if (call->kind >= ACC_BARRIER)
-      run_collective(runtime, call);
+      call_require(runtime, call, run_collective(runtime, call));
   }
+  handlers_resume(handlers);
 }
 
 void buffer_close(struct buffer *buffer) {

@@ -46,26 +46,28 @@ static void watch_for_the_end(void) {
   PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
 }
 
-static struct buffer packed(const struct buffer *buffer, MPI_Comm communicator) {
-  int bytes = 0;
-  PMPI_Pack_size(buffer->count, buffer->type, communicator, &bytes);
-  struct buffer copy = {allocate(bytes + 1, 1), 0, MPI_PACKED, NULL};
-  if (buffer->count)
-    PMPI_Pack(buffer->address, buffer->count, buffer->type, copy.address, bytes, &copy.count,
-              communicator);
-  return copy;
+static int pack(const struct buffer *buffer, MPI_Comm communicator, struct buffer *copy) {
+  int bytes = 0, code = PMPI_Pack_size(buffer->count, buffer->type, communicator, &bytes);
+  *copy = (struct buffer){allocate(bytes + 1, 1), 0, MPI_PACKED, NULL};
+  if (code != MPI_SUCCESS || !buffer->count)
+    return code;
+  return PMPI_Pack(buffer->address, buffer->count, buffer->type, copy->address, bytes, &copy->count,
+                   communicator);
 }
 
-void outbox_send(struct buffer *buffer, int destination, int tag, MPI_Comm communicator) {
+int outbox_send(struct buffer *buffer, int destination, int tag, MPI_Comm communicator) {
   if (!outbox.letters)
     watch_for_the_end();
   outbox.letters =
       reserve(outbox.letters, &outbox.capacity, outbox.count + 1, sizeof *outbox.letters);
   struct letter *letter = &outbox.letters[outbox.count++];
-  letter->buffer = buffer->mirror ? *buffer : packed(buffer, communicator);
+  letter->buffer = *buffer;
+  int code = buffer->mirror ? MPI_SUCCESS : pack(buffer, communicator, &letter->buffer);
   buffer->mirror = NULL;
-  PMPI_Isend(letter->buffer.address, letter->buffer.count, letter->buffer.type, destination, tag,
-             communicator, &letter->request);
-  if (outbox.count >= outbox.next_sweep)
+  if (code == MPI_SUCCESS)
+    code = PMPI_Isend(letter->buffer.address, letter->buffer.count, letter->buffer.type,
+                      destination, tag, communicator, &letter->request);
+  if (code == MPI_SUCCESS && outbox.count >= outbox.next_sweep)
     sweep(false);
+  return code;
 }

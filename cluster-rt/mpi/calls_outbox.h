@@ -4,7 +4,8 @@
 
 #include "mpi/calls.h"
 
-/* Takes the buffer's mirror, which has been fetched, or else copies its bytes. */
-void outbox_send(struct buffer *buffer, int destination, int tag, MPI_Comm communicator);
+/* Takes the buffer's mirror, which has been fetched, or else copies its bytes. Returns an MPI error
+ * code. */
+int outbox_send(struct buffer *buffer, int destination, int tag, MPI_Comm communicator);
 
 #endif

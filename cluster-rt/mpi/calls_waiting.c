@@ -1,6 +1,7 @@
 #include "mpi/calls_waiting.h"
 
 #include "link/waiting.h"
+#include "mpi/calls_failure.h"
 #include "support/clock.h"
 #include "support/memory.h"
 
@@ -77,9 +78,13 @@ void calls_wait(struct runtime *runtime, struct call *const *calls, size_t count
   int *indices = allocate(count, sizeof *indices);
   MPI_Status *fresh = allocate(count, sizeof *fresh);
   bool has_reported = false;
+  struct handlers handlers = handlers_suspend(calls, count);
   for (int64_t since = nanoseconds();;) {
     int completed = 0;
-    PMPI_Testsome((int)count, requests, &completed, indices, fresh);
+    int code = PMPI_Testsome((int)count, requests, &completed, indices, fresh);
+    for (int i = 0; code != MPI_SUCCESS && i < completed; i++)
+      call_require(runtime, calls[indices[i]], fresh[i].MPI_ERROR);
+    call_require(runtime, calls[0], code);
     if (completed == MPI_UNDEFINED || (has_any && !completed && nanoseconds() - since > LULL))
       break;
     for (int i = 0; i < completed; i++)
@@ -95,6 +100,7 @@ void calls_wait(struct runtime *runtime, struct call *const *calls, size_t count
     }
     waiting_pause(since);
   }
+  handlers_resume(handlers);
   free(indices);
   free(fresh);
 }
