@@ -57,10 +57,8 @@ static bool are_counterparts(const struct array *a, const struct array *b) {
          text_is(one->command, other->command) && text_is(a->name, b->name) && a->bytes == b->bytes;
 }
 
-/* What the recorded readers would lose without the transfer. One range is to serve all ranks that
- * have equal arrays: any two ranks' needs would fit some expression in their numbers. */
-static struct observation observe_needs(const struct family *family, size_t index, enum side to) {
-  struct observation observation = {0};
+/* What the recorded readers of each array would lose without the transfer. */
+static struct ranges *losses_without(const struct family *family, size_t index, enum side to) {
   plan copy = plan_copy(family);
   struct family without = *family;
   without.entries = copy;
@@ -70,6 +68,22 @@ static struct observation observe_needs(const struct family *family, size_t inde
   struct ranges *losses = allocate(family->arrays.count, sizeof *losses);
   for (size_t i = 0; i < family->arrays.count; i++)
     array_losses(&without, family->entries, family->arrays.items[i], &losses[i]);
+  free(copy.items);
+  return losses;
+}
+
+static void losses_free(const struct family *family, struct ranges *losses) {
+  for (size_t i = 0; i < family->arrays.count; i++)
+    ranges_free(&losses[i]);
+  free(losses);
+}
+
+/* One range is to serve all ranks that have equal arrays: any two ranks' needs would fit some
+ * expression in their numbers. */
+static struct observation observe_needs(const struct family *family, size_t index, enum side to) {
+  struct observation observation = {0};
+  const struct entry *entry = &family->entries.items[index];
+  struct ranges *losses = losses_without(family, index, to);
   EACH (array, family->arrays) {
     struct ranges needed = {0};
     const struct use *use = entry_geometry(family, entry, *array);
@@ -80,10 +94,7 @@ static struct observation observe_needs(const struct family *family, size_t inde
       observe(&observation, entry, *array, use, &needed);
     ranges_free(&needed);
   }
-  for (size_t i = 0; i < family->arrays.count; i++)
-    ranges_free(&losses[i]);
-  free(losses);
-  free(copy.items);
+  losses_free(family, losses);
   return observation;
 }
 
@@ -229,4 +240,41 @@ bool narrow_observed(struct family *family, bool careful) {
         return true;
     }
   return false;
+}
+
+static void note_waste(const struct family *family, size_t index, enum side to,
+                       struct report *report) {
+  const struct entry *entry = &family->entries.items[index];
+  struct ranges *losses = losses_without(family, index, to);
+  int64_t moved = 0, needed = 0;
+  EACH (array, family->arrays)
+    EACH (use, (*array)->uses)
+      if (entry_has_use(entry, use) && use->executions > 1 && use->copies[to]) {
+        struct ranges own = ranges_intersection(&use->named, &losses[array - family->arrays.items]);
+        moved += use->bytes[to];
+        needed += ranges_bytes(&own) * use->executions;
+        ranges_free(&own);
+      }
+  losses_free(family, losses);
+  if (!needed || needed * 2 > moved)
+    return;
+  const char *message = text_format("'%s(%s)' moved %s, of which at most %s was needed",
+                                    entry->item->clause->name, subarray_text(entry, &entry->whole),
+                                    words_for_bytes(moved), words_for_bytes(needed));
+  PUSH(report->findings,
+       (struct finding){.rule = "wide-transfer",
+                        .level = LEVEL_NOTE,
+                        .place = place_at(entry->statement->source, entry->item->span.begin),
+                        .message = message,
+                        .array = entry->name,
+                        .withheld =
+                            "no range was found for those elements, which --format html draws"});
+}
+
+void report_waste(const struct family *family, struct report *report) {
+  EACH (entry, family->entries)
+    for (enum side to = HOST; to < SIDES; to++)
+      if (entry->form == FORM_UPDATE && entry->item && entry->parts[to].count &&
+          !entry->is_changed[to])
+        note_waste(family, (size_t)(entry - family->entries.items), to, report);
 }

@@ -17,6 +17,9 @@ bool move_updates(struct family *family); /* always careful */
 bool narrow_proved(struct family *family, bool careful);
 bool narrow_observed(struct family *family, bool careful);
 
+/* Notes each update that the steps left as it was, though little of it was needed. */
+void report_waste(const struct family *family, struct report *report);
+
 /* Always careful, and the last: the other steps know nothing of views. */
 bool narrow_through_views(struct family *family);
 const char *view_declaration(const struct entry *entry);

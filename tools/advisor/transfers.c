@@ -231,10 +231,11 @@ void advise_transfers(struct report *report) {
     improve(family, true);
     bool has_views = narrow_through_views(family);
     write_findings(&writer, family, NULL);
-    if (has_views)
-      continue;
-    improve(family, false);
-    write_findings(&writer, family, "it rests on another change that is left to you");
+    if (!has_views) {
+      improve(family, false);
+      write_findings(&writer, family, "it rests on another change that is left to you");
+    }
+    report_waste(family, report);
   }
   EACH (recording, report->program->recordings)
     EACH (array, (*recording)->arrays)

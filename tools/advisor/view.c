@@ -43,7 +43,8 @@ static bool is_taken(const struct family *family, const char *name) {
 static const char *view_name(const struct family *family, const char *array) {
   const char *name = "";
   for (const char *at = array; *at; at++)
-    name = text_format("%s%c", name, isalnum((unsigned char)*at) || *at & 0x80 ? *at : '_');
+    if (*at != '-')
+      name = text_format("%s%c", name, isalnum((unsigned char)*at) || *at & 0x80 ? *at : '_');
   name = text_format("%s_grid", name);
   while (is_taken(family, name))
     name = text_format("%s_", name);
