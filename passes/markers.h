@@ -33,6 +33,12 @@ inline constexpr char routine[] = "__acc_routine";
 // It is what code_align(1) gives, which changes nothing on the host and lasts through optimisation.
 inline constexpr char independentLoop[] = "llvm.loop.align";
 
+// A local array that a run-time error may have to name is annotated with this, and then its name.
+// The outliner turns that into metadata of the same kind.
+inline constexpr char arrayName[] = "acc.name.";
+// For the arrays of one work-item. A CPU driver keeps all of a group's on one thread's stack.
+inline constexpr uint64_t mostStackBytes = 4096;
+
 // A launch with more loops than axes cannot keep the order of any.
 inline constexpr size_t axisCount = 3;
 

@@ -5,6 +5,7 @@
 #include "frontend/facts.h"
 #include "frontend/routines.h"
 #include "frontend/uses.h"
+#include "markers.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclOpenACC.h"
@@ -61,11 +62,32 @@ private:
     if (!function->doesThisDeclarationHaveABody() || function->isImplicit())
       return;
     rewriteFunction(*unit, function);
+    annotateArrays(function->getBody());
     // Without optimisation Clang emits no body for a C99 inline function, and a kernel needs one.
     if (compiler.getCodeGenOpts().OptimizationLevel == 0 && function->isInlined() &&
         !function->hasAttr<NoInlineAttr>() && !function->hasAttr<GNUInlineAttr>() &&
         unit->context.GetGVALinkageForFunction(function) == GVA_AvailableExternally)
       function->addAttr(AlwaysInlineAttr::CreateImplicit(unit->context));
+  }
+
+  // In any function, since a kernel may call it.
+  void annotateArrays(Stmt *body) {
+    ASTContext &context = unit->context;
+    auto annotate = [&](VarDecl *variable) {
+      QualType type = variable->getType();
+      if (variable->hasLocalStorage() && type->isArrayType() && !type->isIncompleteType() &&
+          (!type->isConstantSizeType() ||
+           uint64_t(context.getTypeSizeInChars(type).getQuantity()) > marker::mostStackBytes))
+        variable->addAttr(AnnotateAttr::CreateImplicit(
+            context, (marker::arrayName + variable->getName()).str(), nullptr, 0));
+    };
+    visitSlots(body, [&](Stmt *&slot) {
+      if (auto *declarations = dyn_cast<DeclStmt>(slot))
+        for (Decl *declaration : declarations->decls())
+          if (auto *variable = dyn_cast<VarDecl>(declaration))
+            annotate(variable);
+      return true;
+    });
   }
 
   void declare(OpenACCDeclareDecl *declare) {

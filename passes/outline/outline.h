@@ -25,6 +25,8 @@ struct GlobalNote {
 using GlobalNotes = llvm::DenseMap<llvm::GlobalVariable *, GlobalNote>;
 
 std::vector<Site> findSites(llvm::Module &module);
+// Before any code is copied, so that the copies have them too.
+void noteArrayNames(llvm::Module &module);
 Routines findRoutines(llvm::Module &module);
 llvm::SmallVector<llvm::BasicBlock *> blocksOf(const Site &site);
 void removeMarkers(llvm::Module &module);

@@ -76,10 +76,11 @@ void compile(const Site &site, const Routines &routines, const PassOptions &opti
 
 PreservedAnalyses KernelPass::run(Module &module, ModuleAnalysisManager &) {
   options.instrument = wantsInstrumentation(module);
+  noteArrayNames(module);
   std::vector<Site> sites = findSites(module);
   Routines routines = findRoutines(module);
   if (sites.empty() && routines.empty())
-    return PreservedAnalyses::all();
+    return PreservedAnalyses::none();
   if (!options.isLinking)
     deferToLinking(module, routines, sites);
   for (const Site &site : sites)

@@ -1,6 +1,7 @@
 // Moves to global memory what cannot stay in a work-item's own: arrays that are large or whose
 // size is not a constant, and whatever shares a pointer with global memory, since OpenCL C 1.2 has
 // no pointer that can be in either space.
+#include "markers.h"
 #include "opencl/roots.h"
 #include "outline/outline.h"
 
@@ -12,12 +13,13 @@ using namespace llvm;
 namespace acccluster {
 namespace {
 
-// A CPU driver keeps every work-item's arrays on one thread's stack.
-constexpr uint64_t mostStackBytes = 4096;
+StringRef nameOf(const AllocaInst *array) {
+  const MDNode *note = array->getMetadata(marker::arrayName);
+  return note ? cast<MDString>(note->getOperand(0))->getString() : "(unnamed)";
+}
 
 void moveToScratch(Kernel &kernel, AllocaInst *array) {
-  size_t number = kernel.addArray(array->hasName() ? array->getName() : "a private array",
-                                  {0, nullptr, nullptr, ACC_SCRATCH});
+  size_t number = kernel.addArray(nameOf(array), {0, nullptr, nullptr, ACC_SCRATCH});
   IRBuilder<> b(array);
   Value *bytes =
       b.CreateMul(b.CreateZExt(array->getArraySize(), b.getInt64Ty()),
@@ -58,7 +60,7 @@ void lowerPrivateArrays(Kernel &kernel) {
   uint64_t stackBytes = 0;
   for (AllocaInst *array : arrays) {
     std::optional<TypeSize> bytes = array->getAllocationSize(array->getDataLayout());
-    if (bytes && (stackBytes + *bytes <= mostStackBytes || holdsPointers(array)))
+    if (bytes && (stackBytes + *bytes <= marker::mostStackBytes || holdsPointers(array)))
       stackBytes += *bytes;
     else if (holdsPointers(array))
       return kernel.error(array, "on a device, an array of pointers needs a constant size");

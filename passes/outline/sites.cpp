@@ -48,6 +48,20 @@ std::vector<Site> findSites(Module &module) {
   return ordered;
 }
 
+void noteArrayNames(Module &module) {
+  for (Function &function : module)
+    if (function.getIntrinsicID() == Intrinsic::var_annotation)
+      for (CallInst *call : callsTo(module, function.getName())) {
+        StringRef name = textOperand(call, 1);
+        if (!name.consume_front(marker::arrayName))
+          continue;
+        LLVMContext &context = module.getContext();
+        if (auto *array = dyn_cast<AllocaInst>(call->getArgOperand(0)))
+          array->setMetadata(marker::arrayName, MDNode::get(context, MDString::get(context, name)));
+        call->eraseFromParent();
+      }
+}
+
 Routines findRoutines(Module &module) {
   Routines routines;
   for (CallInst *call : callsTo(module, marker::routine)) {

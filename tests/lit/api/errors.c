@@ -52,7 +52,7 @@ static void misuse_kernels(int *values, int step) {
     for (int i = 0; i < 2; i++)
       rows[i][0] = 0;
   } else if (is("scratch")) {
-    // SCRATCH: errors.c:[[@LINE+1]]: error: the size of the private array {{.*}} has no bound
+    // SCRATCH: errors.c:[[@LINE+1]]: error: the size of the private array 'own' has no bound
 #pragma acc parallel loop
     for (int i = 0; i < N; i++) {
       int own[((long)i << 40) + N];
