@@ -37,6 +37,8 @@ public:
 
 private:
   std::string waiting(BasicBlock *block) { return e.name(block) + "_waiting"; }
+  // The lanes that hold the value of a repeated load.
+  std::string loaded(Value *load) { return e.holder(load) + "_loaded"; }
   std::string jump(BasicBlock *to) { return to ? "goto " + e.name(to) + ";\n" : "return;\n"; }
   std::string forRows(const Value *value) const { return "  " + e.along(value, "ACC_Y ", ""); }
 
@@ -52,6 +54,8 @@ private:
       variable(spellVectorType(value.getType()), "_next");
       out << forRows(phi) << nextOf(*phi) << " = 0;\n";
     }
+    if (auto *load = dyn_cast<LoadInst>(&value); load && lanes.isRepeated(*load))
+      out << "  int_v " << loaded(load) << ";\n";
     if (lanes.isLinear(&value)) {
       variable("ulong", "_first");
       variable("ulong", "_step");
@@ -130,10 +134,16 @@ private:
                      e.compute(&instruction));
     else
       out << forRows(&instruction) << v.name(&instruction) << " = " << value << ";\n";
+    if (std::string unusual = v.unusualLanes(&instruction); !unusual.empty())
+      out << formatv("{0}ACC_SOME({1}) {2} = {3};\n", forRows(&instruction), unusual,
+                     e.name(&instruction), e.compute(&instruction));
     if (lanes.isLinear(&instruction))
       for (Vectors::Part part : {Vectors::First, Vectors::Step})
         out << forRows(&instruction) << v.partOf(&instruction, part) << " = "
             << v.computePart(&instruction, part) << ";\n";
+    for (User *user : instruction.users())
+      if (lanes.isRepeated(*cast<Instruction>(user)))
+        out << "  " << loaded(user) << " = 0;\n";
   }
 
   // Each row of a tile has a vector to reduce into.
@@ -164,13 +174,19 @@ private:
       place = formatv("ACC_AT_{0}({1}, {2})", *array, place, e.name(root));
       isFlat = "ACC_FLAT_" + std::to_string(*array);
     }
-    out << forRows(&instruction);
+    std::string statement = forRows(&instruction);
     if (auto *store = dyn_cast<StoreInst>(&instruction))
-      out << formatv("ACC_STORE({0}, {1}, {2}, {3})\n", v.name(store->getValueOperand()), type,
-                     isRow, place);
+      statement += formatv("ACC_STORE({0}, {1}, {2}, {3}, {4})\n", v.name(store->getValueOperand()),
+                           type, isRow, place, isFlat);
     else
-      out << formatv("ACC_LOAD({0}, {1}, {2}, {3}, {4}, {5})\n", v.name(&instruction), type, isRow,
-                     place, spellSpace(spaceOfRoot(kernel, root)), isFlat);
+      statement += formatv("ACC_LOAD({0}, {1}, {2}, {3}, {4}, {5})\n", v.name(&instruction), type,
+                           isRow, place, spellSpace(spaceOfRoot(kernel, root)), isFlat);
+    if (!lanes.isRepeated(instruction))
+      out << statement;
+    else
+      out << formatv(
+          "  if (ACC_ANY(mask & ~{0})) {{\n  {0} |= mask;\n  int_v mask = {0};\n{1}  }\n",
+          loaded(&instruction), statement);
   }
 
   std::string nextOf(Instruction &phi) {

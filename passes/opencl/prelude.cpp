@@ -1,6 +1,7 @@
 // The definitions that a kernel's source starts with: only those that it uses.
 #include "opencl/expressions.h"
 #include "opencl/source.h"
+#include "schedule/lanes.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -69,8 +70,10 @@ constexpr char vectors[] = R"(#ifdef ACC_LANES
 ACC_VECTOR(char) ACC_VECTOR(short) ACC_VECTOR(int) ACC_VECTOR(long) ACC_VECTOR(float)
 ACC_VECTOR(uchar) ACC_VECTOR(ushort) ACC_VECTOR(uint) ACC_VECTOR(ulong) ACC_VECTOR(double)
 #define ACC_LANE(type) ({ type##_v lane; ACC_X lane[x] = x; lane; })
-#define ACC_ANY(mask) (__builtin_reduce_or(mask) < 0)
-#define ACC_ALL(mask) (__builtin_reduce_and(mask) < 0)
+#define ACC_ANY(mask) (__builtin_reduce_or((mask) != 0) != 0)
+#define ACC_ALL(mask) (__builtin_reduce_or((mask) == 0) == 0)
+#define ACC_SOME(which) if (__builtin_expect(ACC_ANY(mask & (which)), 0)) \
+  _Pragma("nounroll") for (int x = 0; x < ACC_TILE_X; x++) if ((mask & (which))[x])
 #define ACC_IS_ROW(offsets, type) \
   ACC_ALL(__builtin_convertvector(offsets == offsets[0] + ACC_LANE(ulong) * sizeof(type), int_v) | ~mask)
 #define ACC_FIRST_LANE(place) ({ const int x = 0; place; })
@@ -82,11 +85,44 @@ ACC_VECTOR(uchar) ACC_VECTOR(ushort) ACC_VECTOR(uint) ACC_VECTOR(ulong) ACC_VECT
     to = *(space type##_row *)ACC_FIRST_LANE(place); \
   else \
     ACC_X to[x] = ACC_ONE(type, place, space);
-#define ACC_STORE(from, type, is_row, place) \
+#ifdef __AVX2__
+#define ACC_HAS_MASKED_STORE(type) (sizeof(type) >= sizeof(int) && sizeof(type##_v) >= sizeof(int8))
+#define ACC_MASKED_STORE(from, type, start) { \
+  union { type##_v all; int_v narrow; long_v wide; int8 parts[(ACC_TILE_X + 3) / 4]; } data, on; \
+  data.all = from; \
+  if (sizeof(type) == sizeof(int)) on.narrow = mask; else on.wide = __builtin_convertvector(mask, long_v); \
+  _Pragma("unroll") for (int n = 0; n < sizeof(type##_v) / sizeof(int8); n++) \
+    __builtin_ia32_maskstored256((void *)((size_t)(start) + n * sizeof(int8)), on.parts[n], data.parts[n]); }
+#else
+#define ACC_HAS_MASKED_STORE(type) 0
+#define ACC_MASKED_STORE(from, type, start) {}
+#endif
+#define ACC_STORE(from, type, is_row, place, is_flat) \
   if ((is_row) && ACC_ALL(mask)) \
     *(global type##_row *)ACC_FIRST_LANE(place) = from; \
+  else if (ACC_HAS_MASKED_STORE(type) && is_flat && (is_row)) \
+    ACC_MASKED_STORE(from, type, ACC_FIRST_LANE(place)) \
   else \
     ACC_X ACC_ONE(type, place, global) = from[x];
+#endif
+
+)";
+
+// These are an instruction or two, where PoCL's library takes dozens.
+constexpr char exactMath[] =
+    R"(#if ACC_SCHEDULE == ACC_SCHEDULE_BLOCK && __clang_major__ >= 14 && (defined(__SSE4_1__) || defined(__aarch64__))
+#undef ceil
+#undef floor
+#undef fmax
+#undef fmin
+#undef rint
+#undef trunc
+#define ceil __builtin_elementwise_ceil
+#define floor __builtin_elementwise_floor
+#define fmax __builtin_elementwise_max
+#define fmin __builtin_elementwise_min
+#define rint __builtin_elementwise_roundeven
+#define trunc __builtin_elementwise_trunc
 #endif
 
 )";
@@ -184,6 +220,10 @@ void printPrelude(const Kernel &kernel, const Forms &forms, raw_ostream &out) {
     out << "#define ACC_STRIP " << int{ACC_STRIP} << "\n" << strips;
   if (any_of(instructions(iteration), [](const Instruction &at) { return isLoose(&at); }))
     out << loosely;
+  if (any_of(instructions(iteration), [](const Instruction &at) {
+        return is_contained({"ceil", "floor", "fmax", "fmin", "rint", "trunc"}, builtinOf(at));
+      }))
+    out << exactMath;
   if (calls(intrinsic::fail))
     out << failure;
   if (any_of(instructions(iteration), [](const Instruction &at) { return at.isAtomic(); }))

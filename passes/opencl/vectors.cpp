@@ -100,12 +100,28 @@ std::string Vectors::callAll(CallInst *called) {
            ", " + spell(extreme->getRHS()) + ")";
   }
   StringRef builtin = builtinOf(*called);
-  if (builtin.empty() || any_of(called->args(), [&](Value *operand) {
-        return operand->getType() != called->getType();
-      }))
+  // PoCL's vector fmod and remainder may never return.
+  if (builtin.empty() || builtin == "fmod" || builtin == "remainder" ||
+      any_of(called->args(),
+             [&](Value *operand) { return operand->getType() != called->getType(); }))
     return "";
-  return builtin.str() + "(" +
-         join(map_range(called->args(), [&](Value *operand) { return name(operand); }), ", ") + ")";
+  auto operands = to_vector(map_range(called->args(), [&](Value *value) { return name(value); }));
+  if (std::string unusual = unusualLanes(called); !unusual.empty())
+    operands[0] = choose(unusual, ConstantFP::get(called->getType(), 1), operands[0]);
+  return builtin.str() + "(" + join(operands, ", ") + ")";
+}
+
+// In PoCL's vector versions, one such argument spoils the results of other lanes.
+std::string Vectors::unusualLanes(Instruction *instruction) {
+  StringRef builtin = builtinOf(*instruction);
+  bool isPower = builtin == "pow" && instruction->getType()->isDoubleTy();
+  if (!isPower &&
+      !(is_contained({"sin", "cos", "tan"}, builtin) && instruction->getType()->isFloatTy()))
+    return "";
+  std::string size = "fabs(" + name(instruction->getOperand(0)) + ")";
+  return converted(isPower ? "~(" + size + " >= DBL_MIN & " + size + " <= DBL_MAX)"
+                           : "~(" + size + " < 0x1p22f)",
+                   "int_v");
 }
 
 std::string Vectors::computeAll(Instruction *instruction) {

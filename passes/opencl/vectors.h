@@ -20,6 +20,8 @@ public:
 
   // Empty if each lane must compute it by itself.
   std::string computeAll(llvm::Instruction *instruction);
+  // A mask of the lanes that must then compute it again by themselves, or empty.
+  std::string unusualLanes(llvm::Instruction *instruction);
 
   // A linear value in the first lane, and its step, as ulongs. Their variables end in `part`.
   enum Part { First, Step };

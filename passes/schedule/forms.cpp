@@ -47,9 +47,10 @@ Forms findForms(const Kernel &kernel, Function &iteration) {
   acc_teams teams = !team.function                        ? ACC_NO_TEAMS
                     : team.isContiguous && staged.empty() ? ACC_TEAMS_BETTER
                                                           : ACC_TEAMS_POSSIBLE;
-  // A CPU too does best along the rows.
-  acc_tile cpuTile =
-      teams == ACC_TEAMS_BETTER ? acc_tile{1, 1} : chooseCpuTile(kernel, iteration, lanes);
+  // A CPU too does best along the rows, if its driver can vectorise them.
+  acc_tile cpuTile = teams == ACC_TEAMS_BETTER && !lanes.hasScalarLoop()
+                         ? acc_tile{1, 1}
+                         : chooseCpuTile(kernel, iteration, lanes);
   return {&iteration,
           {sizesOf(kernel, iteration), variation.lockstepAxes(),
            chooseGpuTile(kernel, iteration, variation, !staged.empty()), cpuTile,

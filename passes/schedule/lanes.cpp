@@ -247,6 +247,34 @@ bool Lanes::driverVectorises(BasicBlock &block) const {
               : blocks.size() == 1 && accesses <= mostAccesses && rowsAreInnermost(kernel);
 }
 
+bool Lanes::isRepeated(const Instruction &instruction) const {
+  const auto *load = dyn_cast<LoadInst>(&instruction);
+  auto *pointer = load ? dyn_cast<Instruction>(load->getOperand(0)) : nullptr;
+  const Loop *loop = nest[instruction.getParent()];
+  if (!pointer || !loop || loop->contains(pointer) || !differ(pointer))
+    return false;
+  Value *root = rootsOf(pointer)[0];
+  return none_of(instructions(iteration), [&](Instruction &at) {
+    auto *store = dyn_cast<StoreInst>(&at);
+    return store && is_contained(rootsOf(store->getPointerOperand()), root);
+  });
+}
+
+// The driver vectorises a floating-point recurrence only if it is a sum or a product in any order.
+bool Lanes::hasScalarLoop() const {
+  return any_of(instructions(iteration), [&](const Instruction &at) {
+    const Loop *loop = nest[at.getParent()];
+    if (!loop || !isa<PHINode>(at) || !at.getType()->isFloatingPointTy())
+      return loop && isCostlyMath(at);
+    return any_of(at.users(), [&](const User *user) {
+      const auto *step = cast<Instruction>(user);
+      return loop->contains(step) && !isa<PHINode, SelectInst>(step) &&
+             (!isa<FPMathOperator>(step) || !step->hasAllowReassoc() ||
+              is_contained({"fmax", "fmin"}, builtinOf(*step)));
+    });
+  });
+}
+
 // Costs are roughly cycles for eight iterations.
 bool Lanes::pay() const {
   constexpr double laneCount = 8, scattered = 12;

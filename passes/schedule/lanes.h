@@ -33,6 +33,12 @@ public:
   // Whether an integer or a pointer differs by the same step from each lane to the next.
   bool isLinear(const llvm::Value *value) const { return steps.contains(value); }
 
+  // Whether it is a load that gives each lane the same value all through a loop. It is still in the
+  // loop since a condition guards it, so a lane makes it when it first gets there.
+  bool isRepeated(const llvm::Instruction &instruction) const;
+
+  // Whether an inner loop has something that the driver cannot vectorise along the loop.
+  bool hasScalarLoop() const;
   // Whether lanes are likely to beat what the driver makes of the plain loop.
   bool pay() const;
   int64_t cost() const; // about how many simple operations an iteration takes
