@@ -108,7 +108,8 @@ ACC_VECTOR(uchar) ACC_VECTOR(ushort) ACC_VECTOR(uint) ACC_VECTOR(ulong) ACC_VECT
 
 )";
 
-// These are an instruction or two, where PoCL's library takes dozens.
+// These are an instruction or two, where PoCL's library takes dozens. `round` adds the last
+// number below a half, in a double or else in a float.
 constexpr char exactMath[] =
     R"(#if ACC_SCHEDULE == ACC_SCHEDULE_BLOCK && __clang_major__ >= 14 && (defined(__SSE4_1__) || defined(__aarch64__))
 #undef ceil
@@ -116,6 +117,7 @@ constexpr char exactMath[] =
 #undef fmax
 #undef fmin
 #undef rint
+#undef round
 #undef trunc
 #define ceil __builtin_elementwise_ceil
 #define floor __builtin_elementwise_floor
@@ -123,6 +125,9 @@ constexpr char exactMath[] =
 #define fmin __builtin_elementwise_min
 #define rint __builtin_elementwise_roundeven
 #define trunc __builtin_elementwise_trunc
+#define round(number) ({ \
+  __typeof__(+(number)) whole = number, middle = 0.5f, below = middle - 0x1p-54f; \
+  trunc(whole + copysign(below < middle ? below : middle - 0x1p-25f, whole)); })
 #endif
 
 )";
@@ -221,7 +226,8 @@ void printPrelude(const Kernel &kernel, const Forms &forms, raw_ostream &out) {
   if (any_of(instructions(iteration), [](const Instruction &at) { return isLoose(&at); }))
     out << loosely;
   if (any_of(instructions(iteration), [](const Instruction &at) {
-        return is_contained({"ceil", "floor", "fmax", "fmin", "rint", "trunc"}, builtinOf(at));
+        return is_contained({"ceil", "floor", "fmax", "fmin", "rint", "round", "trunc"},
+                            builtinOf(at));
       }))
     out << exactMath;
   if (calls(intrinsic::fail))

@@ -59,7 +59,7 @@ constexpr double costlyMath = 40;
 bool isCostlyMath(const Instruction &instruction) {
   StringRef name = builtinOf(instruction);
   return !name.empty() && !is_contained({"fma", "fabs", "fmin", "fmax", "sqrt", "floor", "ceil",
-                                         "trunc", "rint", "copysign"},
+                                         "trunc", "rint", "round", "copysign"},
                                         name);
 }
 

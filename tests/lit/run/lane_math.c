@@ -1,8 +1,8 @@
 // Each function of libm gives in lanes what it gives alone, whatever the other lanes hold.
 // RUN: env ACCCLUSTER_SPECIALISE=always ACCCLUSTER_TILE=8x1 %same %s %t --ranks 1 --no-oclgrind \
-// RUN:   -- -DREAL=double -DTOLERANCE=1e-12 -DTINY=1e-310 | FileCheck %s
+// RUN:   -- -DREAL=double -DTOLERANCE=1e-12 -DTINY=1e-310 -DUNDER_HALF=0x1.fffffffffffffp-2 | FileCheck %s
 // RUN: env ACCCLUSTER_SPECIALISE=always ACCCLUSTER_TILE=16x1 %same %s %t --ranks 1 --no-oclgrind \
-// RUN:   -- -DREAL=float -DTOLERANCE=1e-5 -DTINY=1e-37 | FileCheck %s
+// RUN:   -- -DREAL=float -DTOLERANCE=1e-5 -DTINY=1e-37 -DUNDER_HALF=0x1.fffffep-2 | FileCheck %s
 // CHECK: {{^}}0 wrong
 #include <stdio.h>
 #include <tgmath.h>
@@ -20,9 +20,9 @@
 #define OF_TWO(function) out[n++][i] = function(x[i], y[i]);
 
 static const char *const names[] = {FUNCTIONS(NAME, NAME)};
-static const REAL values[] = {0.3F,  -2.5F, 1e6F,   0,     7.75F,     INFINITY,
-                              -0.6F, 1e-9F, 2.5F,   NAN,   1,         -1e3F,
-                              3.5F,  0.5F,  41.25F, 1e20F, -INFINITY, (REAL)TINY};
+static const REAL values[] = {
+    0.3F,  -2.5F, 1e6F, 0,      7.75F, INFINITY,  -0.6F,      1e-9F,           2.5F, NAN, 1,
+    -1e3F, 3.5F,  0.5F, 41.25F, 1e20F, -INFINITY, (REAL)TINY, (REAL)UNDER_HALF};
 enum { KINDS = sizeof values / sizeof *values, N = KINDS * KINDS };
 enum { COUNT = sizeof names / sizeof *names };
 static REAL x[N], y[N], got[COUNT][N], wanted[COUNT][N];
