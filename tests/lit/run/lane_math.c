@@ -1,11 +1,23 @@
 // Each function of libm gives in lanes what it gives alone, whatever the other lanes hold.
 // RUN: env ACCCLUSTER_SPECIALISE=always ACCCLUSTER_TILE=8x1 %same %s %t --ranks 1 --no-oclgrind \
-// RUN:   -- -DREAL=double -DTOLERANCE=1e-12 -DTINY=1e-310 -DUNDER_HALF=0x1.fffffffffffffp-2 | FileCheck %s
+// RUN:   | FileCheck %s
 // RUN: env ACCCLUSTER_SPECIALISE=always ACCCLUSTER_TILE=16x1 %same %s %t --ranks 1 --no-oclgrind \
-// RUN:   -- -DREAL=float -DTOLERANCE=1e-5 -DTINY=1e-37 -DUNDER_HALF=0x1.fffffep-2 | FileCheck %s
+// RUN:   -- -DFLOATS | FileCheck %s
 // CHECK: {{^}}0 wrong
 #include <stdio.h>
 #include <tgmath.h>
+
+#ifdef FLOATS
+#define REAL float
+#define TOLERANCE 1e-5
+#define TINY 1e-37F
+#define UNDER_HALF 0x1.fffffep-2F
+#else
+#define REAL double
+#define TOLERANCE 1e-12
+#define TINY 1e-310
+#define UNDER_HALF 0x1.fffffffffffffp-2
+#endif
 
 // clang-format off
 #define FUNCTIONS(ONE, TWO) \
@@ -20,9 +32,9 @@
 #define OF_TWO(function) out[n++][i] = function(x[i], y[i]);
 
 static const char *const names[] = {FUNCTIONS(NAME, NAME)};
-static const REAL values[] = {
-    0.3F,  -2.5F, 1e6F, 0,      7.75F, INFINITY,  -0.6F,      1e-9F,           2.5F, NAN, 1,
-    -1e3F, 3.5F,  0.5F, 41.25F, 1e20F, -INFINITY, (REAL)TINY, (REAL)UNDER_HALF};
+static const REAL values[] = {0.3F,   -2.5F, 1e6F,      0,    7.75F,     INFINITY, -0.6F,
+                              1e-9F,  2.5F,  NAN,       1,    -1e3F,     3.5F,     0.5F,
+                              41.25F, 1e20F, -INFINITY, TINY, UNDER_HALF};
 enum { KINDS = sizeof values / sizeof *values, N = KINDS * KINDS };
 enum { COUNT = sizeof names / sizeof *names };
 static REAL x[N], y[N], got[COUNT][N], wanted[COUNT][N];
