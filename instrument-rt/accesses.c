@@ -37,6 +37,7 @@ void accesses_begin(const struct scene *next, const struct acc_unit *unit) {
   memos = reserve(memos, &memo_capacity, unit->probe_count, sizeof *memos);
   for (int64_t i = 0; i < unit->probe_count; i++) {
     memos[i] = (struct memo){0};
+    unit->probes[i].groove.count = 0;
     unit->probes[i].own[0] = address_of(&memos[i]);
   }
 }
@@ -129,9 +130,25 @@ static void remember_cells(struct memo *memo, int64_t bytes) {
   memo->stamps = object->stamps ? object->stamps + (piece->offset >> memo->shift) : NULL;
 }
 
+_Static_assert(offsetof(struct step, run.end) == offsetof(struct acc_stride, end) &&
+                   offsetof(struct step, tag) == offsetof(struct acc_stride, tag) &&
+                   offsetof(struct step, old_tag) == offsetof(struct acc_stride, old_tag),
+               "a step begins as a stride");
+
+/* A step that may conflict needs its stamp compared, which only the hooks do. */
+static void cut_groove(struct acc_probe *probe, const struct memo *memo, struct step *step) {
+  if (!step->rival.rival)
+    probe->groove = (struct acc_groove){memo->low,
+                                        memo->cell_count,
+                                        memo->offset,
+                                        memo->tags,
+                                        step->stamps ? memo->stamps : NULL,
+                                        (struct acc_stride *)step};
+}
+
 __attribute__((noinline)) static void access_slowly(const struct acc_run *run,
-                                                    const struct acc_probe *probe,
-                                                    const char *address, uint64_t bits, int way) {
+                                                    struct acc_probe *probe, const char *address,
+                                                    uint64_t bits, int way) {
   struct memo *memo = memo_of(probe);
   if (!is_in_piece(&memo->piece, address, probe->bytes) && !aim(probe, address, way))
     return;
@@ -149,6 +166,8 @@ __attribute__((noinline)) static void access_slowly(const struct acc_run *run,
     memo->steps[!!(key & CHANGES)] = step;
   }
   remember_cells(memo, probe->bytes);
+  if (!(key & WRITES) || (key & CHANGES))
+    cut_groove(probe, memo, memo->steps[!!(key & CHANGES)]);
 }
 
 static inline bool repeat_step(const struct acc_run *run, const struct memo *memo,

@@ -65,15 +65,15 @@ struct object {
   } escape; /* the latest */
 };
 
+/* It begins as an acc_stride. */
 struct step {
-  int64_t key;           /* its site and way */
   struct range run;      /* of the elements that have taken it, and are not counted yet */
-  int32_t tag;           /* that it leads to */
+  int32_t tag, old_tag;  /* that it leads to, and from */
+  int64_t key;           /* its site and way */
   bool is_idle;          /* there is nothing to count */
   bool stamps;           /* the iteration becomes the cell's */
   struct handling rival; /* has a site if this conflicts with it, should the iterations differ */
   struct step *alike, *next; /* from its mark, and in the epoch */
-  int32_t old_tag;
   struct cohort *from, *to;
   struct flow *flow;
   struct byteset *written;

@@ -15,8 +15,27 @@ enum { ACC_FACTS_VERSION = 1, ACC_PROBE_WORDS = 6 };
 /* A probe's flags are these, and ACC_READS, ACC_WRITES and ACC_ATOMIC. An allocation with
  * ACC_WRITES starts out written. */
 enum acc_probe_flag {
-  /* In a kernel: its address depends on data, so it calls its hook every time. */
+  /* In a kernel: its address depends on data, so none of its reads is quiet. */
   ACC_IRREGULAR = 16,
+};
+
+/* What an access does to elements with one tag, and the run of bytes that it has done it to. */
+struct acc_stride {
+  int64_t start, end;
+  int32_t tag, old_tag;
+};
+
+/* Lets a kernel's load, or a store that changes the value, repeat its last hook without the call.
+ * It must be of one of the `count` elements from `low` on, whose tag is the stride's old one. If
+ * the new tag differs, the element must also be next in the run, which then takes it in; and the
+ * element gets that tag and, unless `stamps` is null, the iteration. */
+struct acc_groove {
+  const char *low;
+  uint64_t count;
+  int64_t offset; /* of `low`, as the run counts */
+  int32_t *tags;
+  uint32_t *stamps;
+  struct acc_stride *stride;
 };
 
 /* One of a unit's sites. It is writable, and `ran` and what follows start as 0. */
@@ -32,6 +51,7 @@ struct acc_probe {
   int64_t ran;
   /* A host's load or store calls no hook if its address - quiet_low < quiet_bytes. */
   uint64_t quiet_low, quiet_bytes;
+  struct acc_groove groove;
   uint64_t own[ACC_PROBE_WORDS]; /* the runtime's */
 };
 

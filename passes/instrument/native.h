@@ -24,8 +24,12 @@ struct KernelSite {
 // Gives a probe to each access of the kernel's function that may be to a program's array.
 std::vector<KernelSite> findKernelSites(const Kernel &kernel, UnitWriter &unit);
 
-// These two work on the function that has taken the kernel's body, whose parameter is the acc_run.
+// These three work on the function that has taken the kernel's body, whose parameter is the
+// acc_run.
 void hookKernelSite(const KernelSite &site, llvm::ArrayRef<View> views);
+// Does what the site's acc_groove allows. Leaves the builder in a block that runs if that is
+// nothing.
+void followGroove(llvm::IRBuilder<> &b, const KernelSite &site);
 void lowerDeviceCalls(llvm::Function &run);
 
 } // namespace acccluster

@@ -5,7 +5,6 @@
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -65,22 +64,37 @@ Value *lowerFollow(IRBuilder<> &b, CallInst *call) {
   return offset;
 }
 
-// A gauge hears only of an offset beyond those that this run has told it, or outside the hint.
+void reportAtEnd(ReturnInst *end, const CallInst *gauge, Value *least, Value *most) {
+  IRBuilder<> b(end);
+  Value *low = b.CreateLoad(b.getInt64Ty(), least), *high = b.CreateLoad(b.getInt64Ty(), most);
+  b.SetInsertPoint(
+      SplitBlockAndInsertIfThen(b.CreateICmpSLE(low, high), end, /*Unreachable=*/false));
+  for (Value *offset : {low, high})
+    b.CreateCall(gauge->getFunctionType(), gauge->getCalledOperand(),
+                 {gauge->getArgOperand(0), gauge->getArgOperand(1), offset, b.getInt64(0)});
+}
+
+// A gauge hears at once of an offset outside the hint, and of the extremes when the run ends.
 void spareGauge(IRBuilder<> &b, CallInst *call) {
   IRBuilder<> start(&call->getFunction()->getEntryBlock().front());
-  Value *least = start.CreateAlloca(b.getInt64Ty()), *most = start.CreateAlloca(b.getInt64Ty());
-  start.CreateStore(b.getInt64(INT64_MAX), least);
-  start.CreateStore(b.getInt64(INT64_MIN), most);
-  Value *offset = call->getArgOperand(2);
-  Value *low = b.CreateLoad(b.getInt64Ty(), least), *high = b.CreateLoad(b.getInt64Ty(), most);
-  Value *isNews = b.CreateOr({b.CreateICmpSLT(offset, low), b.CreateICmpSGT(offset, high),
-                              b.CreateIsNotNull(call->getArgOperand(3))});
-  b.SetInsertPoint(
-      SplitBlockAndInsertIfThen(isNews, call, /*Unreachable=*/false,
-                                MDBuilder(b.getContext()).createUnlikelyBranchWeights()));
-  b.CreateStore(b.CreateBinaryIntrinsic(Intrinsic::smin, low, offset), least);
-  b.CreateStore(b.CreateBinaryIntrinsic(Intrinsic::smax, high, offset), most);
-  call->moveBefore(b.GetInsertPoint());
+  auto track = [&](Intrinsic::ID choice, int64_t identity) {
+    Value *extreme = start.CreateAlloca(b.getInt64Ty());
+    start.CreateStore(b.getInt64(identity), extreme);
+    b.CreateStore(b.CreateBinaryIntrinsic(choice, b.CreateLoad(b.getInt64Ty(), extreme),
+                                          call->getArgOperand(2)),
+                  extreme);
+    return extreme;
+  };
+  Value *least = track(Intrinsic::smin, INT64_MAX), *most = track(Intrinsic::smax, INT64_MIN);
+  call->moveBefore(SplitBlockAndInsertIfThen(b.CreateIsNotNull(call->getArgOperand(3)), call,
+                                             /*Unreachable=*/false)
+                       ->getIterator());
+  SmallVector<ReturnInst *> ends;
+  for (BasicBlock &block : *call->getFunction())
+    if (auto *end = dyn_cast<ReturnInst>(block.getTerminator()))
+      ends.push_back(end);
+  for (ReturnInst *end : ends)
+    reportAtEnd(end, call, least, most);
 }
 
 // The call's replacement, or null if it needs none.

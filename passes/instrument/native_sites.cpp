@@ -69,6 +69,18 @@ LoadInst *loadBehind(Instruction *access) {
   return nullptr;
 }
 
+// It looks only a few operations deep.
+bool computesSame(Value *a, Value *b, int depth = 4) {
+  auto *first = dyn_cast<Instruction>(a), *second = dyn_cast<Instruction>(b);
+  if (a == b || !depth || !first || !second)
+    return a == b;
+  return isa<GetElementPtrInst, CastInst, BinaryOperator>(first) &&
+         first->isSameOperationAs(second) &&
+         all_of(zip(first->operands(), second->operands()), [&](const auto &pair) {
+           return computesSame(std::get<0>(pair), std::get<1>(pair), depth - 1);
+         });
+}
+
 // As in x[i] += ...; sum += x[i].
 bool followsUpdate(Instruction *access, ArrayRef<KernelSite> earlier) {
   auto inBlock = [&](const KernelSite &site) {
@@ -78,7 +90,7 @@ bool followsUpdate(Instruction *access, ArrayRef<KernelSite> earlier) {
   return isa<LoadInst>(access) && !access->isAtomic() &&
          any_of(nearby, [&](const KernelSite &site) {
            return site.probe.flags == (ACC_READS | ACC_WRITES) &&
-                  accessedPointer(site.access) == accessedPointer(access) &&
+                  computesSame(accessedPointer(site.access), accessedPointer(access)) &&
                   accessedType(site.access) == accessedType(access);
          });
 }
@@ -203,6 +215,8 @@ void hookKernelSite(const KernelSite &site, ArrayRef<View> views) {
   else if ((site.probe.flags == ACC_READS || site.isReportedLater) && site.probe.array >= 0 &&
            isPowerOf2_64(site.probe.bytes))
     skipIfQuiet(b, site, views[site.probe.array]);
+  if (!site.settled && !site.isReportedLater)
+    followGroove(b, site);
   if (auto *store = dyn_cast<StoreInst>(site.access))
     callHook(b, "kernel_write", {run, site.address, pointer, bitsOf(b, store->getValueOperand())});
   else if (site.probe.flags & ACC_WRITES)
