@@ -39,7 +39,7 @@ target_link_libraries(acccluster-host PUBLIC acccluster-core PkgConfig::JANSSON 
 
 # For programs that call MPI themselves.
 file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.c)
-add_library(acccluster-mpi OBJECT ${mpi_sources})
+add_library(acccluster-mpi OBJECT ${mpi_sources} link/node.c)
 target_link_libraries(acccluster-mpi PUBLIC acccluster-core MPI::MPI_C PkgConfig::JANSSON)
 
 # The executor, and the way to one on a server. acc-serve has both too.

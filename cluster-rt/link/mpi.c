@@ -3,25 +3,13 @@
 #include "link/engine.h"
 #include "link/launcher.h"
 #include "link/messages.h"
+#include "link/node.h"
 #include "link/roles.h"
-#include "link/waiting.h"
 
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-/* Returns this rank's number on its machine. */
-static int join_node(void) {
-  MPI_Comm node;
-  int rank = 0, count = 0;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  MPI_Comm_rank(node, &rank);
-  MPI_Comm_size(node, &count);
-  MPI_Comm_free(&node);
-  waiting_begin(count);
-  return rank;
-}
 
 /* MPI_Init leaves stdout unbuffered, which makes printing ten times slower. */
 static void buffer_stdout(void) {
@@ -45,7 +33,7 @@ struct link mpi_link_start(void) {
   }
   uint64_t job = launcher_job();
   PMPI_Bcast(&job, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
-  engine_start((struct seat){rank, join_node(), job, exchange_parcels});
+  engine_start((struct seat){rank, node_join(), job, exchange_parcels});
   launcher_hide();
   if (rank == 0) {
     buffer_stdout();

@@ -1,5 +1,5 @@
-/* How the link's threads wait: they test, then yield, then sleep. Waking from sleep takes longer
- * than a GPU's kernel may, but a thread that stays awake starves a CPU device. Private to link/. */
+/* How a rank waits for others: they test, then yield, then sleep. Waking from sleep takes longer
+ * than a GPU's kernel may, but a thread that stays awake starves a CPU device. */
 #ifndef ACCCLUSTER_LINK_WAITING_H
 #define ACCCLUSTER_LINK_WAITING_H
 

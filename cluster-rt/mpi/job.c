@@ -1,6 +1,7 @@
 /* The calls that begin and end a job. */
 #include "api/process.h"
 #include "link/launcher.h"
+#include "link/node.h"
 #include "link/waiting.h"
 #include "mpi/pending.h"
 
@@ -87,18 +88,10 @@ static int stated_ranks_on_node(void) {
 /* Returns this rank's number on its machine, or -1 if the launcher has given that. Asking MPI is a
  * collective call, which another program of the same job would not make. */
 static int join_node(void) {
-  if (launcher_gives_node_rank()) {
-    waiting_begin(stated_ranks_on_node());
-    return -1;
-  }
-  MPI_Comm node;
-  int rank = 0, count = 0;
-  PMPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  PMPI_Comm_rank(node, &rank);
-  PMPI_Comm_size(node, &count);
-  PMPI_Comm_free(&node);
-  waiting_begin(count);
-  return rank;
+  if (!launcher_gives_node_rank())
+    return node_join();
+  waiting_begin(stated_ranks_on_node());
+  return -1;
 }
 
 /* A call that was not foreseen does no harm where the launcher has no other ranks. */
