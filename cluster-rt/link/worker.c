@@ -5,24 +5,10 @@
 
 #include <stdlib.h>
 
-/* Holds a command's payload and its reply. */
-struct scratch {
-  char *bytes;
-  int64_t capacity;
-};
-
-static char *scratch_for(struct scratch *scratch, int64_t bytes) {
-  if (bytes > scratch->capacity) {
-    free(scratch->bytes);
-    *scratch = (struct scratch){allocate(bytes, 1), bytes};
-  }
-  return scratch->bytes;
-}
-
 void worker_serve(void) {
   struct command command = {0};
   struct batch batch = {0};
-  struct scratch scratch = {0};
+  struct scratch scratch = {0}; /* for a payload and a reply */
   for (;;) {
     receive_command(&command);
     struct command_header header = command_header(&command);

@@ -40,6 +40,14 @@ void *reserve(void *items, size_t *capacity, size_t wanted, size_t item_bytes) {
   return moved;
 }
 
+char *scratch_for(struct scratch *scratch, size_t bytes) {
+  if (bytes > scratch->capacity) {
+    free(scratch->bytes);
+    *scratch = (struct scratch){allocate(bytes, 1), bytes};
+  }
+  return scratch->bytes;
+}
+
 char *format_text(const char *format, ...) {
   char *text = NULL;
   va_list arguments;

@@ -16,4 +16,13 @@ __attribute__((format(printf, 1, 2))) char *format_text(const char *format, ...)
 /* Returns `items`, moved if need be, with room for `wanted` of them. New room is zeroed. */
 void *reserve(void *items, size_t *capacity, size_t wanted, size_t item_bytes);
 
+/* Memory for one use after another. {0} is none, and its owner frees `bytes`. */
+struct scratch {
+  char *bytes;
+  size_t capacity;
+};
+
+/* Unlike reserve, it grows no more than it must, and keeps nothing when it does. */
+char *scratch_for(struct scratch *scratch, size_t bytes);
+
 #endif

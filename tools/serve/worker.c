@@ -22,8 +22,7 @@ static struct {
   struct stream stream;
   struct executor *executor;
   int64_t budget;
-  char *scratch; /* for a payload and a reply */
-  int64_t scratch_bytes;
+  struct scratch scratch; /* for a payload and a reply */
   struct command piece;
 } worker;
 
@@ -33,14 +32,6 @@ static void wait_for_client(struct stream *stream, short events) {
 
 static bool carry_through_client(const struct convoy *convoy, bool sound) {
   return convoy_hand_over(&worker.stream, convoy, sound);
-}
-
-static char *scratch_for(int64_t bytes) {
-  if (bytes > worker.scratch_bytes) {
-    free(worker.scratch);
-    worker.scratch = allocate(worker.scratch_bytes = bytes, 1);
-  }
-  return worker.scratch;
 }
 
 static void put_reply(int64_t offset, const char *bytes, int64_t count) {
@@ -54,7 +45,7 @@ static void put_reply(int64_t offset, const char *bytes, int64_t count) {
 static bool run_whole(const struct command *command, int64_t offset) {
   struct command_header header = command_header(command);
   int64_t payload_room = round_up(header.payload_bytes, sizeof(int64_t));
-  char *payload = scratch_for(payload_room + header.reply_bytes + 1),
+  char *payload = scratch_for(&worker.scratch, payload_room + header.reply_bytes + 1),
        *reply = payload + payload_room;
   if (!stream_get(&worker.stream, payload, header.payload_bytes))
     return false;
