@@ -9,7 +9,8 @@ target_link_libraries(advisor-algebra PUBLIC acccluster-core)
 add_executable(acc-advise
   main.c text.c
   database.c facts.c program.c ranks.c recording.c
-  calls.c expressions.c message_ranges.c message_types.c messages.c model.c notation.c tokens.c variables.c
+  calls.c expressions.c message_ranges.c message_types.c messages.c model.c notation.c
+  statements.c tokens.c variables.c
   family.c grid.c price.c proof.c subarray.c validate.c
   batch.c fit.c hoist.c missing.c move.c narrow.c observe.c picture.c transfers.c view.c
   patch.c rewrite.c

@@ -1,5 +1,5 @@
 /* What the parts that build the model share: variables.c keeps track of values, expressions.c and
- * calls.c find accesses, and model.c follows statements. */
+ * calls.c find accesses, statements.c follows statements, and model.c says where to begin. */
 #ifndef ACCCLUSTER_ADVISOR_WALKER_H
 #define ACCCLUSTER_ADVISOR_WALKER_H
 
@@ -101,12 +101,14 @@ void scan_call(struct walker *walker, const struct token *name, symbols *pointer
 void function_follow(struct walker *walker, struct function *function, struct phrase arguments,
                      symbols *pointers);
 
-/* ---- model.c ---- */
+/* ---- statements.c ---- */
 
 struct frame *frame_open(struct walker *walker, enum frame_kind kind, const struct token *token);
 void frame_guard(struct walker *walker, struct phrase condition);
 /* Leaves the current frame, whose text is `code`. */
 void frame_close(struct walker *walker, struct phrase code);
+/* A declaration or an expression, without its semicolon. */
+void follow_simple(struct walker *walker, struct phrase statement);
 void follow_block(struct walker *walker, struct phrase block);
 struct position position_next(struct walker *walker);
 
