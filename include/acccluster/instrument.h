@@ -145,7 +145,8 @@ void acccluster_v1_next_kernel(struct acc_native_kernel *kernel);
  *
  * A store with ACC_READS also stands for the load before it, which need call its own hook only if
  * it is outside its view. An inner loop need not report a second read of the same address, nor a
- * store to it once it has changed it. */
+ * store to it once it has changed it. A load need not be reported after a store with ACC_READS to
+ * its address, in the same iteration. */
 void acccluster_v1_kernel_read(struct acc_run *run, struct acc_probe *probe, const char *address);
 void acccluster_v1_kernel_write(struct acc_run *run, struct acc_probe *probe, const char *address,
                                 uint64_t bits);
