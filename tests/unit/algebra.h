@@ -2,7 +2,7 @@
 #ifndef ACCCLUSTER_TESTS_ALGEBRA_H
 #define ACCCLUSTER_TESTS_ALGEBRA_H
 
-#include "formula.h"
+#include "algebra/formula.h"
 
 /* A symbol's value is its `value`. Divisors must not be 0. */
 static inline int64_t evaluate(const struct formula *formula) {

@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "algebra.h"
-#include "cover.h"
+#include "model/cover.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "algebra.h"
-#include "inequalities.h"
+#include "algebra/inequalities.h"
 
 #include <stdlib.h>
 

@@ -1,12 +1,12 @@
 /* acc-advise: reads recordings, and reports or fixes what they show. */
-#include "correctness.h"
-#include "format.h"
-#include "hints.h"
-#include "patch.h"
-#include "ranks.h"
-#include "text.h"
-#include "transfers.h"
-#include "wording.h"
+#include "base/text.h"
+#include "findings/correctness.h"
+#include "findings/patch.h"
+#include "findings/wording.h"
+#include "hints/hints.h"
+#include "input/ranks.h"
+#include "report/format.h"
+#include "transfers/transfers.h"
 
 #include <errno.h>
 #include <getopt.h>
