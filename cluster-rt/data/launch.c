@@ -158,7 +158,7 @@ static void send_run(struct runtime *runtime, const struct run_order *order,
     if (!plan->involved[rank])
       continue;
     void *reply = results_reply(outcome, rank);
-    encode_run(&runtime->command, order, (struct chunk_order){PHASE_WHOLE},
+    encode_run(&runtime->command, order, (struct chunk_order){.phase = PHASE_WHOLE},
                reply ? results_bytes(outcome) : 0);
     runtime_send(runtime, rank, NULL, reply);
   }
