@@ -1,16 +1,26 @@
 cmake_minimum_required(VERSION 3.25)
 
-# The plugin needs Clang anyway, and it gets through LLVM's headers in half the time of GCC.
-if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
-  find_program(ACCCLUSTER_CLANGXX clang++-22)
-  if(ACCCLUSTER_CLANGXX)
-    set(CMAKE_CXX_COMPILER ${ACCCLUSTER_CLANGXX})
-  endif()
-endif()
-project(acccluster VERSION 0.1.0 LANGUAGES C CXX)
+project(acccluster VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "OpenACC C on OpenCL devices and MPI ranks")
 
 option(ACCCLUSTER_COMPILER "Build the Clang plugin and acc-cc, which need LLVM 22" ON)
 option(ACCCLUSTER_TESTS "Build the unit tests, which need cmocka" ON)
+
+if(ACCCLUSTER_COMPILER)
+  # The plugin needs Clang anyway, and it gets through LLVM's headers in half the time of GCC.
+  if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+    find_program(ACCCLUSTER_CLANGXX clang++-22)
+    if(ACCCLUSTER_CLANGXX)
+      set(CMAKE_CXX_COMPILER ${ACCCLUSTER_CLANGXX})
+    endif()
+  endif()
+  find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config)
+  if(NOT LLVM_CONFIG)
+    message(FATAL_ERROR "The plugin needs LLVM 22, and there is no llvm-config-22. To build all "
+                        "but the compiler, configure with -DACCCLUSTER_COMPILER=OFF")
+  endif()
+  enable_language(CXX)
+endif()
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -28,8 +38,8 @@ add_compile_options(-Wall -Wextra -Werror)
 # The build tree has the installed layout.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-configure_file(include/acccluster/abi.h include/acccluster/abi.h COPYONLY)
 include_directories(include)
+include(cmake/libraries.cmake)
 
 add_subdirectory(cluster-rt)
 add_subdirectory(instrument-rt)
@@ -45,3 +55,6 @@ if(ACCCLUSTER_TESTS)
   add_subdirectory(tests/unit)
   add_subdirectory(bench)
 endif()
+
+include(cmake/install.cmake)
+include(cmake/debian.cmake)

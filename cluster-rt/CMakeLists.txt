@@ -1,6 +1,9 @@
 # Debian's plain mpicc may be another library's, so MPICH's is tried first.
 find_program(MPI_C_COMPILER NAMES mpicc.mpich mpicc)
-find_program(MPIEXEC_EXECUTABLE NAMES mpiexec.mpich mpiexec)
+# The launcher is that of the same MPI: mpiexec.openmpi goes with mpicc.openmpi.
+cmake_path(GET MPI_C_COMPILER PARENT_PATH mpi_folder)
+cmake_path(GET MPI_C_COMPILER EXTENSION mpi_suffix)
+find_program(MPIEXEC_EXECUTABLE NAMES mpiexec${mpi_suffix} mpiexec HINTS ${mpi_folder})
 find_package(MPI 3.0 REQUIRED COMPONENTS C)
 find_package(OpenCL REQUIRED)
 find_package(OpenSSL 3.0 REQUIRED)
@@ -28,6 +31,7 @@ target_link_libraries(acccluster-core PUBLIC m Threads::Threads)
 
 # What runs on the program's side of a link. instrument-rt gives it another link and an observer.
 add_library(acccluster-host OBJECT
+  api/abi_check.c
   api/entry.c api/faults.c api/openacc_data.c api/openacc_devices.c api/openacc_memory.c
   api/openacc_queues.c api/process.c
   data/allocate.c data/attach.c data/bind.c data/block.c data/cargo.c data/devices.c
@@ -39,7 +43,7 @@ target_link_libraries(acccluster-host PUBLIC acccluster-core PkgConfig::JANSSON 
 
 # For programs that call MPI themselves.
 file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.c)
-add_library(acccluster-mpi OBJECT ${mpi_sources} link/node.c)
+add_library(acccluster-mpi OBJECT ${mpi_sources} link/foreign.c link/node.c)
 target_link_libraries(acccluster-mpi PUBLIC acccluster-core MPI::MPI_C PkgConfig::JANSSON)
 
 # The executor, and the way to one on a server. acc-serve has both too.
@@ -60,17 +64,7 @@ add_library(acccluster SHARED
   link/messages.c link/mpi.c link/remote.c link/root.c link/waiting.c link/worker.c)
 target_link_libraries(acccluster PRIVATE
   acccluster-host acccluster-mpi acccluster-device acccluster-wire)
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
-# nodelete: exit handlers and the executor's thread must outlive a dlclose.
-target_link_options(acccluster PRIVATE
-  LINKER:--version-script=${exports} LINKER:--no-undefined LINKER:-z,nodelete)
-set_target_properties(acccluster PROPERTIES LINK_DEPENDS ${exports})
-
-install(TARGETS acccluster LIBRARY DESTINATION lib)
-
-configure_file(${PROJECT_SOURCE_DIR}/include/openacc.h ${PROJECT_BINARY_DIR}/include/openacc.h
-  COPYONLY)
-install(FILES ${PROJECT_SOURCE_DIR}/include/openacc.h DESTINATION include)
+acccluster_runtime(acccluster runtime api/exports.map)
 
 # tools/cc gives these to programs.
 set(ACCCLUSTER_MPI_INCLUDE_DIRS ${MPI_C_INCLUDE_DIRS} PARENT_SCOPE)

@@ -28,9 +28,4 @@ target_include_directories(acccluster-instrument PRIVATE ${CMAKE_CURRENT_BINARY_
 target_compile_options(acccluster-instrument PRIVATE -ftls-model=initial-exec)
 target_link_libraries(acccluster-instrument PRIVATE
   acccluster-host acccluster-shadow SQLite::SQLite3 ${CMAKE_DL_LIBS})
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(acccluster-instrument PRIVATE
-  LINKER:--version-script=${exports} LINKER:--no-undefined LINKER:-z,nodelete)
-set_target_properties(acccluster-instrument PROPERTIES LINK_DEPENDS ${exports})
-
-install(TARGETS acccluster-instrument LIBRARY DESTINATION lib)
+acccluster_runtime(acccluster-instrument instrument-runtime exports.map)

@@ -1,4 +1,5 @@
 // The passes' entry point for opt. It is a library of its own, because opt cannot load Clang's.
+#include "abi_check.h"
 #include "instrument/instrument.h"
 #include "outline/pass.h"
 
@@ -33,6 +34,7 @@ static void registerPasses(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback([](ModulePassManager &passes, OptimizationLevel) {
     passes.addPass(acccluster::KernelPass({}));
     passes.addPass(acccluster::InstrumentPass(/*onlyIfAsked=*/true));
+    passes.addPass(acccluster::AbiCheckPass());
   });
 }
 

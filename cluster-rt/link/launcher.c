@@ -44,6 +44,11 @@ int launcher_rank_count(void) {
   return first_number_in(names, 1);
 }
 
+bool launcher_promises_other_ranks(void) {
+  return launcher_has_other_ranks() && launcher_rank_count() > 1 &&
+         number_in("OMPI_COMM_WORLD_SIZE", 0) != 1;
+}
+
 static int stated_node_rank(void) {
   static const char *const names[] = {"MPI_LOCALRANKID",
                                       "OMPI_COMM_WORLD_LOCAL_RANK",

@@ -1,6 +1,7 @@
 /* Joins an MPI job, and gives this rank its role. */
 #include "link/convoy.h"
 #include "link/engine.h"
+#include "link/foreign.h"
 #include "link/launcher.h"
 #include "link/messages.h"
 #include "link/node.h"
@@ -21,6 +22,7 @@ struct link mpi_link_start(void) {
   int provided = MPI_THREAD_SINGLE, rank = 0, rank_count = 0;
   /* Not MPI_Init_thread, which takes its caller for the program. */
   PMPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
+  refuse_foreign_launcher();
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
   if (provided < MPI_THREAD_SERIALIZED) {

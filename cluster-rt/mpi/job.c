@@ -1,5 +1,6 @@
 /* The calls that begin and end a job. */
 #include "api/process.h"
+#include "link/foreign.h"
 #include "link/launcher.h"
 #include "link/node.h"
 #include "link/waiting.h"
@@ -98,6 +99,7 @@ static int join_node(void) {
 static int join(const char *name, int error) {
   if (error != MPI_SUCCESS)
     return error;
+  refuse_foreign_launcher();
   int turn = join_node();
   struct membership *membership = &process_enter(&(struct acc_site){name, 0})->membership;
   membership->is_member = true;

@@ -1,4 +1,5 @@
 // The plugin's entry point for Clang.
+#include "abi_check.h"
 #include "frontend/consumer.h"
 #include "frontend/unit.h"
 #include "instrument/instrument.h"
@@ -71,6 +72,7 @@ void addKernelPass(CompilerInstance &compiler, PassOptions options) {
             [options](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
               passes.addPass(KernelPass(options));
               passes.addPass(InstrumentPass(/*onlyIfAsked=*/true));
+              passes.addPass(AbiCheckPass());
             });
       });
 }

@@ -21,7 +21,6 @@ LLVM's tools and acc-cc are on the PATH.
 """
 import os
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -49,9 +48,12 @@ config.test_exec_root = str(build / "tests/lit")
 lit_config.maxIndividualTestTime = 300
 
 llvm = subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip()
-# Debian's plain mpiexec is Open MPI's where both are installed.
-mpiexec = lit_config.params.get("mpiexec") or shutil.which("mpiexec.mpich") or "mpiexec"
-mpicc = lit_config.params.get("mpicc") or shutil.which("mpicc.mpich") or "mpicc"
+# Debian's plain mpiexec is Open MPI's where both are installed, so the build says which to use.
+settings = dict(line.split("=", 1) for line in (build / "CMakeCache.txt").read_text().splitlines()
+                if line.startswith("MPI"))
+settings = {name.split(":")[0]: value for name, value in settings.items()}
+mpiexec = lit_config.params.get("mpiexec") or settings["MPIEXEC_EXECUTABLE"]
+mpicc = lit_config.params.get("mpicc") or settings["MPI_C_COMPILER"]
 
 # PoCL reports no device if it cannot make its cache, so that must exist.
 cache = build / "cache"
@@ -62,6 +64,11 @@ config.environment.update(
     XDG_CACHE_HOME=str(cache),
     MPICC=mpicc,
     MPIEXEC=mpiexec,
+    # Open MPI's launcher refuses root and more ranks than cores, and binds each rank to a core.
+    OMPI_ALLOW_RUN_AS_ROOT="1",
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
+    OMPI_MCA_rmaps_base_oversubscribe="1",
+    OMPI_MCA_hwloc_base_binding_policy="none",
     PYTHONDONTWRITEBYTECODE="1",
 )
 for name in ("ACC_DEVICE_TYPE", "ACC_DEVICE_NUM", "OCL_ICD_FILENAMES", "OCL_ICD_VENDORS", "fixed"):

@@ -30,9 +30,12 @@ target_compile_options(frames_test PRIVATE -fsanitize=address,undefined -fno-san
 target_link_options(frames_test PRIVATE -fsanitize=address,undefined)
 target_link_libraries(shadow_test PRIVATE acccluster-shadow)
 target_link_libraries(runtime_test PRIVATE acccluster)
+# Its launcher refuses root, and more ranks than cores.
+set(for_open_mpi
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1)
 foreach(schedule cpu gpu)
   add_test(NAME runtime-3-ranks-${schedule}
     COMMAND ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:runtime_test>)
   set_tests_properties(runtime-3-ranks-${schedule} PROPERTIES TIMEOUT 300
-    ENVIRONMENT "ACCCLUSTER_SPLIT=always;ACCCLUSTER_SCHEDULE=${schedule}")
+    ENVIRONMENT "ACCCLUSTER_SPLIT=always;ACCCLUSTER_SCHEDULE=${schedule};${for_open_mpi}")
 endforeach()

@@ -1,15 +1,15 @@
 #define _GNU_SOURCE
 #include "link.h"
 
+#include "contents.h"
+#include "mismatch.h"
+
 #include "acccluster/device_code.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *output_of(const struct command *clang) {
@@ -19,22 +19,6 @@ static const char *output_of(const struct command *clang) {
       output =
           clang->words[i][2] || i + 1 == clang->count ? clang->words[i] + 2 : clang->words[++i];
   return output;
-}
-
-bool file_contains(const char *path, const char *text) {
-  int file = open(path, O_RDONLY | O_NONBLOCK);
-  if (file < 0)
-    return false;
-  struct stat status;
-  void *bytes = fstat(file, &status) == 0
-                    ? mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, file, 0)
-                    : MAP_FAILED;
-  close(file);
-  if (bytes == MAP_FAILED)
-    return false;
-  bool found = memmem(bytes, status.st_size, text, strlen(text)) != NULL;
-  munmap(bytes, status.st_size);
-  return found;
 }
 
 /* The same command again. Sources on it are compiled again too, and have had their say. */
@@ -95,6 +79,8 @@ static int finish_kernels(const struct command *clang, const char *prefix, const
 
 int link_program(const struct command *clang, const char *prefix) {
   int status = command_run(clang);
+  if (status != 0)
+    explain_mismatch(clang);
   if (status != 0 || !file_contains(output_of(clang), ACC_TAG_LAUNCHES))
     return status;
   struct command names = {0};

@@ -1,5 +1,6 @@
 /* acc-cc: Clang with the plugin, and with the runtime's paths filled in. */
 #define _GNU_SOURCE
+#include "contents.h"
 #include "link.h"
 
 #include "acccluster/abi.h"
@@ -84,7 +85,9 @@ static void add_compile_options(struct command *command, const char *prefix) {
   command_format(command, "-fplugin=%s/lib/acccluster.so", prefix);
   /* The plugin defines it too, but does not run when Clang only preprocesses. */
   command_add(command, "-D_OPENACC=202211");
-  command_format(command, "-isystem%s/include", prefix);
+  /* The prefix may be /usr, whose other headers must keep their place in the search. */
+  command_format(command, "-isystem%s/include/acccluster/openacc", prefix);
+  command_format(command, "-idirafter%s/include", prefix);
   for (const char *const *folder = mpi_folders; *folder; folder++)
     command_format(command, "-idirafter%s", *folder);
   for (const char *const *warning = lenient; *warning; warning++)
@@ -94,13 +97,21 @@ static void add_compile_options(struct command *command, const char *prefix) {
 
 /* First, so that it comes before MPI; and even if unused, since it keeps other ranks out of main.
  */
-static void add_link_options(struct command *command, const char *prefix, bool instrumented) {
+static void add_runtime(struct command *command, const char *prefix, bool instrumented) {
+  command_add(command, "-Wl,--push-state,--no-as-needed");
+  command_add(command, "-Xlinker");
+  command_format(command, "%s/lib/libacccluster%s.so", prefix, instrumented ? "-instrument" : "");
+  /* An instrumented kernel calls libm for what a device has built in. */
+  command_add(command, instrumented ? "-Wl,-lm,--pop-state" : "-Wl,--pop-state");
+}
+
+/* After the user's folders, since the prefix may have other libraries too. */
+static void add_library_folder(struct command *command, const char *prefix) {
+  if (strcmp(prefix, "/usr") == 0)
+    return;
   command_format(command, "-L%s/lib", prefix);
   command_add(command, "-Xlinker");
   command_format(command, "-rpath=%s/lib", prefix);
-  /* An instrumented kernel calls libm for what a device has built in. */
-  command_format(command, "-Wl,--push-state,--no-as-needed,%s,--pop-state",
-                 instrumented ? "-lacccluster-instrument,-lm" : "-lacccluster");
 }
 
 /* Last, and only if the program calls what nothing before it defines. */
@@ -119,7 +130,7 @@ int main(int argc, char **argv) {
   command_add(&command, CLANG);
   add_compile_options(&command, prefix);
   if (links(argc, argv))
-    add_link_options(&command, prefix, instruments(argc, argv));
+    add_runtime(&command, prefix, instruments(argc, argv));
   for (int i = 1; i < argc; i++) {
     if (strcmp(argv[i], "--help") == 0)
       return fputs(usage, stdout) < 0;
@@ -136,6 +147,7 @@ int main(int argc, char **argv) {
   }
   if (!links(argc, argv))
     command_exec(&command);
+  add_library_folder(&command, prefix);
   add_mpi_libraries(&command);
   return link_program(&command, prefix);
 }

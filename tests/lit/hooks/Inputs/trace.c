@@ -1,11 +1,14 @@
 /* Stands in for the recorder, and prints each hook that touches an allocation. An allocation goes
  * by its size: "read 64[3:5]" is 5 bytes, from the fourth, of the one that has 64. */
+#include "acccluster/abi_check.h"
 #include "acccluster/instrument.h"
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+const char abi_check __asm__(ACC_ABI_CHECK) = 0;
 
 enum { MOST = 64 };
 
