@@ -21,8 +21,8 @@ add_library(acccluster-core STATIC
   plan/layout.c plan/merge.c plan/ordering.c plan/plan.c plan/planner.c plan/schedule.c
   plan/shares.c plan/split.c plan/summary.c plan/traffic.c
   device/command.c device/geometry.c device/tactics.c device/tuner.c
-  support/blend.c support/box.c support/cache.c support/crew.c support/fold.c support/format.c
-  support/host.c support/memory.c support/print.c support/ranges.c support/reduce.c
+  support/blend.c support/box.c support/cache.c support/crew.c support/fatal.c support/fold.c
+  support/format.c support/host.c support/memory.c support/print.c support/ranges.c support/reduce.c
   support/reserved.c support/settings.c support/threads.c support/window.c)
 target_include_directories(acccluster-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(acccluster-core PUBLIC _GNU_SOURCE)
@@ -49,9 +49,9 @@ target_link_libraries(acccluster-mpi PUBLIC acccluster-core MPI::MPI_C PkgConfig
 # The executor, and the way to one on a server. acc-serve has both too.
 add_library(acccluster-device STATIC
   device/builder.c device/conveyor.c device/copier.c device/copies.c device/device.c
-  device/dispatch.c device/exchange.c device/executor.c device/journal.c device/parts.c
-  device/probes.c device/program.c device/run.c device/spares.c device/staging.c device/store.c
-  device/versions.c)
+  device/dispatch.c device/driver.c device/exchange.c device/executor.c device/journal.c
+  device/parts.c device/probes.c device/program.c device/run.c device/spares.c device/staging.c
+  device/store.c device/versions.c)
 target_link_libraries(acccluster-device PUBLIC acccluster-core OpenCL::OpenCL)
 add_library(acccluster-wire STATIC
   wire/address.c wire/convoy.c wire/frame.c wire/keys.c wire/line.c wire/protocol.c wire/stream.c
@@ -60,8 +60,8 @@ target_link_libraries(acccluster-wire PUBLIC acccluster-core OpenSSL::SSL PkgCon
 
 add_library(acccluster SHARED
   data/unobserved.c
-  link/convoy.c link/courier.c link/direct.c link/engine.c link/launcher.c link/link.c
-  link/messages.c link/mpi.c link/remote.c link/root.c link/waiting.c link/worker.c)
+  link/convoy.c link/courier.c link/direct.c link/endings.c link/engine.c link/launcher.c
+  link/link.c link/messages.c link/mpi.c link/remote.c link/root.c link/waiting.c link/worker.c)
 target_link_libraries(acccluster PRIVATE
   acccluster-host acccluster-mpi acccluster-device acccluster-wire)
 acccluster_runtime(acccluster runtime api/exports.map)

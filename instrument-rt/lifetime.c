@@ -7,6 +7,7 @@
 #include "invocation.h"
 #include "link/launcher.h"
 #include "objects.h"
+#include "support/fatal.h"
 
 #include <errno.h>
 #include <math.h>
@@ -16,14 +17,12 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 enum {
   PATIENT_MILLISECONDS = 1000, /* for another thread to leave the recorder */
-  MOST_MILLISECONDS = 15000,   /* for a save that a crash may have left waiting for a lock */
-  HANDLER_STACK_BYTES = 64 << 10,
+  MOST_MILLISECONDS = 8000,    /* for a save that a crash may have left waiting for a lock */
   SECONDS_FOR_A_SECOND_SAVED = 20,
 };
 static const double first_pause = 0.05, usual_pause = 0.25;
@@ -112,35 +111,13 @@ static void ask_for_last_save(const char *ending, int signal) {
 
 static void end_by_signal(int number) {
   ask_for_last_save("signal", number);
-  signal(number, SIG_DFL);
-  raise(number);
-}
-
-/* A handler that the program sets later takes the place of ours. */
-static void catch_signals(void) {
-  static const int numbers[] = {SIGHUP, SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT, SIGBUS,
-                                SIGFPE, SIGSEGV, SIGPIPE, SIGALRM, SIGTERM, SIGXCPU};
-  static char stack[HANDLER_STACK_BYTES];
-  stack_t old_stack;
-  if (sigaltstack(NULL, &old_stack) == 0 && (old_stack.ss_flags & SS_DISABLE))
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-  for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-    struct sigaction old, ours = {.sa_handler = end_by_signal, .sa_flags = SA_ONSTACK};
-    sigfillset(&ours.sa_mask);
-    if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-      sigaction(numbers[i], &ours, NULL);
-  }
-}
-
-static _Noreturn void exit_now(int status) {
-  for (;;)
-    syscall(SYS_exit_group, status);
+  fatal_pass_on(number);
 }
 
 /* The program's signals must go to its own threads. */
 static void start_saving(const char *path, const char *label) {
   if (!destination_choose(&destination, path, label))
-    exit_now(EXIT_FAILURE);
+    fatal_exit(EXIT_FAILURE);
   sem_init(&alarm_bell, 0, 0);
   sigset_t all, old;
   pthread_t thread;
@@ -179,7 +156,7 @@ void lifetime_start(const struct runtime *runtime) {
   guard_start();
   start_saving(runtime->settings.database ? runtime->settings.database : "run.db",
                run.rank ? label : NULL);
-  catch_signals();
+  fatal_catch(end_by_signal);
   pthread_key_t key;
   if (pthread_key_create(&key, note_main_leaving) == 0)
     pthread_setspecific(key, &run);
@@ -213,14 +190,14 @@ __attribute__((destructor)) static void end_by_exit(void) {
   ask_for_last_save("exit", 0);
   if (!is_saved) {
     fflush(NULL);
-    exit_now(EXIT_FAILURE);
+    fatal_exit(EXIT_FAILURE);
   }
 }
 
 /* These two take the place of the C library's, which run no destructors. */
 void _exit(int status) {
   ask_for_last_save("exit", 0);
-  exit_now(status);
+  fatal_exit(status || getpid() != owner || is_saved ? status : EXIT_FAILURE);
 }
 
 void _Exit(int status) { _exit(status); }

@@ -1,11 +1,11 @@
 #include "api/faults.h"
 
+#include "support/fatal.h"
 #include "support/host.h"
 #include "support/reserved.h"
 
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 static struct sigaction earlier;
@@ -22,7 +22,7 @@ static void explain(int number, siginfo_t *fault, void *context) {
   /* Not _exit, which a recorder takes for the program's own. */
   if (!was_sent && reserved_may_hold(address_of(fault->si_addr)) &&
       write(STDERR_FILENO, text, sizeof text - 1) > 0)
-    syscall(SYS_exit_group, EXIT_FAILURE);
+    fatal_exit(EXIT_FAILURE);
   sigaction(number, &earlier, NULL);
   if (was_sent)
     raise(number);

@@ -7,7 +7,9 @@
 #include "data/stats.h"
 #include "data/trace.h"
 #include "link/launcher.h"
+#include "support/fatal.h"
 #include "support/memory.h"
+#include "support/threads.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -28,12 +30,29 @@ static struct costs costs_before;
 static bool is_forked_child;
 static pid_t owner;
 static bool has_stopped;
+static pthread_t exiting_thread; /* once it has stopped */
 static int drains_to_come;
 
 /* It checks for errors so that exit() in a signal handler cannot wait for its own thread. */
 static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 
-static void note_fork(void) { is_forked_child = true; }
+/* A child that can start from the beginning must not inherit half of another thread's directive. */
+static _Thread_local bool has_locked_for_fork;
+
+static void before_fork(void) {
+  has_locked_for_fork =
+      !runtime.has_drivers && !thread_is_drivers() && pthread_mutex_lock(&lock) == 0;
+}
+
+static void in_parent(void) {
+  if (has_locked_for_fork)
+    pthread_mutex_unlock(&lock);
+}
+
+static void in_child(void) {
+  is_forked_child = true;
+  lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+}
 
 static _Noreturn void refuse(const struct acc_site *site, const char *why) {
   report_error(site, "%s", why);
@@ -47,6 +66,10 @@ struct runtime *process_enter(const struct acc_site *site) {
            "a forked child cannot use its parent's devices; run this directive in the parent");
   if (pthread_mutex_lock(&lock) != 0)
     refuse(site, "a directive interrupted another; do not use directives in a signal handler");
+  /* The process is about to end this thread, wherever it is. */
+  if (has_stopped && !pthread_equal(exiting_thread, pthread_self()))
+    for (pthread_mutex_unlock(&lock);;)
+      pause();
   if (has_stopped)
     refuse(site, "the runtime has shut down; run this directive before the program exits");
   if (is_forked_child) {
@@ -104,6 +127,10 @@ struct range process_range(const struct acc_site *site, const void *start, size_
 /* The exiting thread's thread-local objects have been destroyed, a driver's among them, so another
  * thread calls the driver from here on. */
 static bool enter_at_exit(void) {
+  /* A driver's compiler exits, with a message, when its disk fills. Nothing would finish its work.
+   */
+  if (thread_is_drivers())
+    fatal_exit(EXIT_FAILURE);
   if (getpid() != owner || pthread_mutex_lock(&lock) != 0)
     return false;
   if (runtime.has_drivers && !has_stopped)
@@ -152,15 +179,32 @@ __attribute__((constructor)) static void start(void) {
   if (runtime.settings.trace)
     trace_path = absolute_path(runtime.settings.trace);
   owner = getpid();
-  pthread_atfork(NULL, NULL, note_fork);
   observe_start(&runtime);
+  /* After the observer's, so that its lock is taken second, as in a directive. */
+  pthread_atfork(before_fork, in_parent, in_child);
   if (is_member)
     faults_explain();
 }
 
-static void warn_unwritten(const char *variable, const char *path) {
-  fprintf(stderr, "acccluster: warning: cannot write %s to '%s': %s\n", variable, path,
-          strerror(errno));
+/* Returns an errno, or 0. */
+static int write_file(const char *path, void (*print)(struct runtime *, FILE *)) {
+  FILE *file = fopen(path, "we");
+  if (!file)
+    return errno;
+  print(&runtime, file);
+  int error = fflush(file) == 0 && !ferror(file) ? 0 : errno;
+  /* Or a script might take a part of the figures for all. A device or a pipe cannot be emptied. */
+  if (error)
+    (void)!ftruncate(fileno(file), 0);
+  return fclose(file) == 0 || error ? error : errno;
+}
+
+static void write_report(const char *variable, const char *path,
+                         void (*print)(struct runtime *, FILE *)) {
+  int error = path ? write_file(path, print) : 0;
+  if (error)
+    fprintf(stderr, "acccluster: warning: cannot write %s to '%s': %s\n", variable, path,
+            strerror(error));
 }
 
 /* In one write, so that the launcher does not mix the lines of several ranks. */
@@ -193,10 +237,8 @@ static void write_reports(void) {
   char *stats = own_file(stats_path), *trace = own_file(trace_path);
   stats_fetch(&runtime);
   print_reports(is_stream(stats_path), is_stream(trace_path));
-  if (stats && !stats_write_json(&runtime, stats))
-    warn_unwritten("ACCCLUSTER_STATS", stats);
-  if (trace && !trace_write(&runtime, trace))
-    warn_unwritten("ACCCLUSTER_TRACE", trace);
+  write_report("ACCCLUSTER_STATS", stats, stats_print_json);
+  write_report("ACCCLUSTER_TRACE", trace, trace_print);
   free(stats);
   free(trace);
 }
@@ -211,5 +253,6 @@ __attribute__((destructor)) static void stop(void) {
     write_reports();
   runtime.link.stop();
   has_stopped = true;
+  exiting_thread = pthread_self();
   process_leave();
 }

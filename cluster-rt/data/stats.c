@@ -109,7 +109,7 @@ static json_t *kernel_json(const struct runtime *runtime, const struct kernel_re
                    seconds_json(runtime, record));
 }
 
-bool stats_write_json(const struct runtime *runtime, const char *path) {
+void stats_print_json(struct runtime *runtime, FILE *out) {
   json_t *kernels = json_array();
   for (size_t i = 0; i < runtime->kernels.count; i++)
     json_array_append_new(kernels, kernel_json(runtime, runtime->kernels.records[i]));
@@ -119,9 +119,8 @@ bool stats_write_json(const struct runtime *runtime, const char *path) {
   json_t *all = json_pack("{s:i, s:o, s:o, s:o, s:o, s:o}", "version", 1, "ranks",
                           ranks_json(runtime), "bytes", bytes, "transfers", transfers, "kernels",
                           kernels, "lines", lines_json(&runtime->ledger));
-  bool written = json_dump_file(all, path, JSON_INDENT(1) | JSON_REAL_PRECISION(9)) == 0;
+  json_dumpf(all, out, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
   json_decref(all);
-  return written;
 }
 
 static void print_kernel(const struct kernel_record *record, int rank_count, int width, FILE *out) {

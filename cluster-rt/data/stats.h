@@ -11,8 +11,6 @@ struct costs stats_costs(const struct runtime *runtime);
 void stats_fetch(struct runtime *runtime);
 
 void stats_print_table(const struct runtime *runtime, FILE *out);
-
-/* Returns false, with errno set, if the file cannot be written. */
-bool stats_write_json(const struct runtime *runtime, const char *path);
+void stats_print_json(struct runtime *runtime, FILE *out);
 
 #endif

@@ -94,12 +94,3 @@ void trace_print(struct runtime *runtime, FILE *out) {
     put_rank(&writer, runtime, rank);
   fputs("\n]}\n", out);
 }
-
-bool trace_write(struct runtime *runtime, const char *path) {
-  FILE *file = fopen(path, "w");
-  if (!file)
-    return false;
-  trace_print(runtime, file);
-  bool is_sound = !ferror(file);
-  return fclose(file) == 0 && is_sound;
-}

@@ -4,9 +4,7 @@
 
 #include "data/runtime.h"
 
-/* Call these after stats_fetch. They block. */
+/* Call it after stats_fetch. It blocks. */
 void trace_print(struct runtime *runtime, FILE *out);
-/* Returns false, with errno set, if the file cannot be written. */
-bool trace_write(struct runtime *runtime, const char *path);
 
 #endif

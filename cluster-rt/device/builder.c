@@ -1,8 +1,10 @@
 #include "device/builder.h"
 
+#include "device/driver.h"
 #include "device/signals.h"
 #include "support/cache.h"
 #include "support/memory.h"
+#include "support/threads.h"
 
 #include <stdlib.h>
 
@@ -11,8 +13,8 @@ static void report_build(struct device *device, cl_program built, cl_int status)
   clGetProgramBuildInfo(built, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
   char *log = allocate(bytes + 1, 1);
   clGetProgramBuildInfo(built, device->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
-  device_fail(device, "the OpenCL driver could not build this kernel (error %d); its log is:\n%s",
-              status, log);
+  device_fail(device, "the OpenCL driver could not build this kernel (error %d)%s%s%s", status,
+              driver_remedy(), *log ? "; its log is:\n" : "", log);
   free(log);
 }
 
@@ -43,7 +45,7 @@ static void store_binary(const struct device *device, const char *key, cl_progra
 
 /* PoCL has failed a sound build, with an empty log, while other ranks made it in the same cache. */
 static cl_program compile(struct device *device, const char *source, const char *options) {
-  for (int attempts_left = 2; attempts_left--;) {
+  for (int attempts_left = 2; attempts_left-- && driver_can_build(device);) {
     cl_int status = CL_SUCCESS;
     cl_program built = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
     if (!device_check(device, status, "take a kernel's source"))
@@ -84,12 +86,16 @@ static cl_kernel build(struct device *device, const char *source, const char *op
  * builds run beside the program, which may be changing its handlers itself. */
 cl_kernel builder_build(struct device *device, const char *source, const char *options,
                         bool is_kept) {
-  if (device->has_built)
-    return build(device, source, options, is_kept);
-  device->has_built = true;
   struct signal_handlers handlers;
-  signals_save(&handlers);
+  struct loan loan;
+  bool is_first = !device->has_built;
+  device->has_built = true;
+  if (is_first)
+    signals_save(&handlers);
+  thread_lend(&loan, false);
   cl_kernel kernel = build(device, source, options, is_kept);
-  signals_restore(&handlers);
+  thread_take_back(&loan);
+  if (is_first)
+    signals_restore(&handlers);
   return kernel;
 }

@@ -1,7 +1,9 @@
 #include "device/device.h"
 
+#include "device/driver.h"
 #include "device/signals.h"
 #include "support/memory.h"
+#include "support/threads.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -158,28 +160,40 @@ static void measure(struct device *device, bool as_gpu) {
       property(device->id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 }
 
-/* Call it before anything that may load a driver, and signals_restore afterwards. */
-static void guard_signals(struct signal_handlers *handlers) {
+struct guard {
+  struct signal_handlers handlers;
+  struct loan loan;
+};
+
+/* These go round anything that may load a driver. */
+static void raise_guard(struct guard *guard) {
   /* PoCL would otherwise swallow the host program's integer divisions by zero. */
   setenv("POCL_SIGFPE_HANDLER", "0", 0);
-  signals_save(handlers);
+  signals_save(&guard->handlers);
+  thread_lend(&guard->loan, true);
+}
+
+static void lower_guard(const struct guard *guard) {
+  signals_restore(&guard->handlers);
+  thread_take_back(&guard->loan);
 }
 
 void device_describe(struct device_choice choice, struct device_report *report) {
-  struct signal_handlers handlers;
-  guard_signals(&handlers);
+  struct guard guard;
+  raise_guard(&guard);
   struct device_list list = candidates(choice.type);
   *report = (struct device_report){0};
   if (pick(&list, choice))
     write_report(&list, choice, report);
-  signals_restore(&handlers);
+  lower_guard(&guard);
 }
 
 void device_open(struct device *device, struct device_choice choice, struct device_report *report) {
-  struct signal_handlers handlers;
-  guard_signals(&handlers);
+  struct guard guard;
+  raise_guard(&guard);
   struct device_list list = candidates(choice.type);
   if (select_device(device, &list, choice)) {
+    driver_watch(device);
     write_report(&list, choice, report);
     measure(device, report->runs_as_gpu);
     device->processor.keeps_tactics = choice.keeps_tactics;
@@ -188,7 +202,7 @@ void device_open(struct device *device, struct device_choice choice, struct devi
     device->spares.room = device->landlord ? 0 : report->memory_bytes / SPARE_FRACTION;
     create_queues(device);
   }
-  signals_restore(&handlers);
+  lower_guard(&guard);
 }
 
 cl_event device_mark(struct device *device) {

@@ -9,6 +9,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+static const char joined_job[] = "ACC_JOINED_PMIX_NAMESPACE";
 static bool is_hidden;
 
 static int number_in(const char *name, int otherwise) {
@@ -25,7 +26,25 @@ static int first_number_in(const char *const *names, int otherwise) {
   return *names ? number_in(*names, otherwise) : otherwise;
 }
 
+/* Any launcher that starts a job of its own sets one of these afresh. */
+static bool is_place_taken(void) {
+  const char *job = getenv("PMIX_NAMESPACE"), *joined = getenv(joined_job);
+  return getenv("PMI_FD") ? number_in("PMI_FD", 0) < 0 : job && joined && strcmp(job, joined) == 0;
+}
+
+void launcher_take_place(void) {
+  const char *job = getenv("PMIX_NAMESPACE");
+  if (job)
+    setenv(joined_job, job, 1);
+  if (!getenv("PMI_FD"))
+    return;
+  fcntl(number_in("PMI_FD", -1), F_SETFD, FD_CLOEXEC);
+  setenv("PMI_FD", "-1", 1);
+}
+
 bool launcher_has_other_ranks(void) {
+  if (is_place_taken())
+    return false;
   /* A PMIx launcher other than Open MPI's, or Hydra on a port, does not give the job's size. */
   int unsized = getenv("PMIX_RANK") || getenv("PMI_PORT") ? 2 : 1;
   return number_in("PMI_SIZE", number_in("OMPI_COMM_WORLD_SIZE", unsized)) > 1;

@@ -17,7 +17,9 @@ bool launcher_gives_node_rank(void);
  * the ranks that one process started share it. */
 uint64_t launcher_job(void);
 
-/* Keeps the program's children from taking themselves for ranks of this job. */
+/* Keeps the program's children from taking themselves for ranks of this job. The first leaves the
+ * variables that the program may read. */
+void launcher_take_place(void);
 void launcher_hide(void);
 /* Whether that was done, so that the job's ranks are the runtime's and not the program's. */
 bool launcher_is_hidden(void);

@@ -2,6 +2,7 @@
 
 #include "link/waiting.h"
 #include "support/clock.h"
+#include "support/fatal.h"
 #include "support/integers.h"
 #include "support/memory.h"
 
@@ -10,7 +11,6 @@
 #include <mpi.h>
 #include <stdlib.h>
 #include <time.h>
-#include <unistd.h>
 
 /* MPI-3 counts in ints. */
 enum { MAX_MESSAGE_BYTES = 1 << 30 };
@@ -80,6 +80,12 @@ bool batch_wait(struct batch *batch) {
   return sound;
 }
 
+bool has_message(enum tag tag) {
+  int found = 0;
+  MPI_Iprobe(MPI_ANY_SOURCE, tag, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+  return found;
+}
+
 /* The analyzer knows only MPI_Wait as the end of a request.
  * NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker) */
 
@@ -116,7 +122,14 @@ void leave_mpi(void) {
 
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
-void abandon_mpi(void) {
-  MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
-  _exit(EXIT_FAILURE);
+static void exit_at_once(int status, void *unused) {
+  (void)unused;
+  fatal_exit(status);
+}
+
+/* A library's MPI_Abort may call exit(), whose handlers would wait for the device. */
+void abandon_mpi(int status) {
+  on_exit(exit_at_once, NULL);
+  MPI_Abort(MPI_COMM_WORLD, status);
+  fatal_exit(status);
 }

@@ -6,7 +6,7 @@
 
 #include "device/executor.h"
 
-enum tag { TAG_COMMAND, TAG_PAYLOAD, TAG_REPLY, TAG_PARCEL };
+enum tag { TAG_COMMAND, TAG_PAYLOAD, TAG_REPLY, TAG_PARCEL, TAG_VERDICT };
 
 /* Messages under way. {0} is none, and it can be used again after batch_wait. */
 struct batch {
@@ -41,10 +41,13 @@ bool batch_wait(struct batch *batch);
 void send_command(int rank, const struct command *command, bool until_taken);
 void receive_command(struct command *command);
 
+/* Whether such a message has come from any rank. It does not block. */
+bool has_message(enum tag tag);
+
 /* Every rank calls this last. */
 void leave_mpi(void);
 
 /* Ends every rank at once, where they cannot be ended in order. */
-_Noreturn void abandon_mpi(void);
+_Noreturn void abandon_mpi(int status);
 
 #endif

@@ -41,7 +41,7 @@ struct link mpi_link_start(void) {
     buffer_stdout();
     return root_start(rank_count);
   }
-  worker_serve();
+  worker_serve(rank);
   leave_mpi();
   fflush(NULL);
   /* The launcher ORs the ranks' statuses, so rank 0 alone decides the job's. */

@@ -118,7 +118,7 @@ static bool run_without_server(struct command_header header, char *reply) {
   if (may_exchange(header)) {
     fflush(stdout);
     fprintf(stderr, "acccluster: error: %s\n", remote.problem);
-    abandon_mpi();
+    abandon_mpi(EXIT_FAILURE);
   }
   if (header.kind == COMMAND_EXPLAIN)
     snprintf(reply, header.reply_bytes, "acccluster: error: %s", remote.problem);

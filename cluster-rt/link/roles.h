@@ -8,6 +8,6 @@
 struct link root_start(int rank_count);
 
 /* On the other ranks: runs rank 0's commands until it stops the link. */
-void worker_serve(void);
+void worker_serve(int rank);
 
 #endif

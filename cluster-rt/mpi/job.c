@@ -101,6 +101,7 @@ static int join(const char *name, int error) {
     return error;
   refuse_foreign_launcher();
   int turn = join_node();
+  launcher_take_place();
   struct membership *membership = &process_enter(&(struct acc_site){name, 0})->membership;
   membership->is_member = true;
   membership->abandon = abandon;

@@ -31,11 +31,10 @@ def check(library: str, wanted: set[str], allowed: set[str]) -> bool:
 # The runtimes stand between the program and those of MPI's calls that they follow.
 mpi = functions(subprocess.check_output([os.environ["MPICC"], "-E", "-xc", "-"], text=True,
                                         input="#include <mpi.h>"), "MPI_")
-api = declared("openacc.h", "acc_") | {ABI_CHECK, "MPI_Init"}
+api = declared("openacc.h", "acc_") | {ABI_CHECK, "MPI_Init", "_exit", "_Exit"}
 sys.exit(not all([
     check("libacccluster.so", api | declared("acccluster/abi.h", "acccluster_"), mpi),
-    check("libacccluster-instrument.so",
-          api | declared("acccluster/*.h", "acccluster_") | {"_exit", "_Exit"}, mpi),
+    check("libacccluster-instrument.so", api | declared("acccluster/*.h", "acccluster_"), mpi),
     check("acccluster.so", set(), set()),
     check("acccluster-passes.so", {"llvmGetPassPluginInfo"}, set()),
 ]))
