@@ -31,8 +31,7 @@ acccluster_pkg_config(acccluster-instrument "Records an OpenACC program's transf
   -fplugin-arg-acccluster-instrument "-lacccluster-instrument -lm")
 
 set(package ${PROJECT_BINARY_DIR}/package/acccluster-config)
-configure_package_config_file(cmake/acccluster-config.cmake.in ${package}.cmake
-  INSTALL_DESTINATION lib/cmake/acccluster NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
+configure_file(cmake/acccluster-config.cmake.in ${package}.cmake @ONLY)
 write_basic_package_version_file(${package}-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${package}.cmake ${package}-version.cmake DESTINATION lib/cmake/acccluster)
 install(EXPORT runtimes NAMESPACE acccluster:: FILE acccluster-runtimes.cmake

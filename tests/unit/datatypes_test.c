@@ -84,6 +84,11 @@ static MPI_Datatype random_struct(uint64_t *seed, int depth, struct blocks b) {
   return type;
 }
 
+/* Open MPI 4.1 packs a stride of -1 byte as if it were 1. */
+static int usable_stride(int stride, MPI_Datatype old) {
+  return stride * datatype_extent(old) == -1 ? 2 * stride : stride;
+}
+
 static MPI_Datatype derive(uint64_t *seed, int depth, MPI_Datatype old) {
   struct blocks b = random_blocks(seed);
   MPI_Datatype type;
@@ -92,7 +97,7 @@ static MPI_Datatype derive(uint64_t *seed, int depth, MPI_Datatype old) {
     MPI_Type_contiguous(b.lengths[0], old, &type);
     return type;
   case 2:
-    MPI_Type_vector(b.count, b.lengths[0], b.indices[0], old, &type);
+    MPI_Type_vector(b.count, b.lengths[0], usable_stride(b.indices[0], old), old, &type);
     return type;
   case 3:
     MPI_Type_create_hvector(b.count, b.lengths[0], b.offsets[0], old, &type);
