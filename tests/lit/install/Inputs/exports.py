@@ -28,13 +28,14 @@ def check(library: str, wanted: set[str], allowed: set[str]) -> bool:
     return wanted <= names <= wanted | allowed
 
 
-# The runtimes stand between the program and those of MPI's calls that they follow.
-mpi = functions(subprocess.check_output([os.environ["MPICC"], "-E", "-xc", "-"], text=True,
-                                        input="#include <mpi.h>"), "MPI_")
-api = declared("openacc.h", "acc_") | {ABI_CHECK, "MPI_Init", "_exit", "_Exit"}
+mpi = subprocess.check_output([os.environ["MPICC"], "-E", "-include", "mpi.h", "-xc", os.devnull],
+                              text=True)
+# The runtimes stand between the program and those of these calls that they follow.
+followed = functions(mpi, "MPI_") | {"_exit", "_Exit"}
+api = declared("openacc.h", "acc_") | {ABI_CHECK, "MPI_Init"}
 sys.exit(not all([
-    check("libacccluster.so", api | declared("acccluster/abi.h", "acccluster_"), mpi),
-    check("libacccluster-instrument.so", api | declared("acccluster/*.h", "acccluster_"), mpi),
+    check("libacccluster.so", api | declared("acccluster/abi.h", "acccluster_"), followed),
+    check("libacccluster-instrument.so", api | declared("acccluster/*.h", "acccluster_"), followed),
     check("acccluster.so", set(), set()),
     check("acccluster-passes.so", {"llvmGetPassPluginInfo"}, set()),
 ]))
