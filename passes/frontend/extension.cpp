@@ -15,6 +15,15 @@ acc_hint hintNamed(const Token &token) {
   return wordOf(token) == "broadcast" ? ACC_BROADCAST : ACC_NO_HINT;
 }
 
+// As in (int){2}, but not (n + 1){partition}, even if that is misspelt.
+bool opensCompoundLiteral(Tokens tokens, size_t brace) {
+  constexpr unsigned mostSlips = 3;
+  StringRef word = wordOf(tokens[brace + 1]);
+  return brace > 0 && tokens[brace - 1].is(tok::r_paren) &&
+         word.edit_distance_insensitive("partition") > mostSlips &&
+         word.edit_distance_insensitive("broadcast") > mostSlips;
+}
+
 bool takesHints(StringRef clause) {
   clause.consume_front("present_or_");
   if (clause.starts_with("pc"))
@@ -33,7 +42,7 @@ public:
     hinted = false;
     for (size_t i = 0; i < tokens.size(); i++) {
       size_t close = tokens[i].isOneOf(tok::l_square, tok::l_brace) ? closingBracket(tokens, i) : i;
-      if (close == i || close == tokens.size()) {
+      if (close == i) {
         out.copy(tokens[i]);
       } else if (tokens[i].is(tok::l_brace)) {
         error(diagnostics, tokens[i].getLocation(),
@@ -43,7 +52,7 @@ public:
         out.copy(withoutHint(tokens.slice(i + 1, close - i - 1), tokens[close].getLocation()));
         out.copy(tokens[close]);
       }
-      i = close == tokens.size() ? i : close;
+      i = close;
     }
   }
 
@@ -75,10 +84,9 @@ private:
 
   static size_t openingBrace(Tokens inside) {
     for (size_t i = 0; i < inside.size(); i++) {
-      if (inside[i].is(tok::l_brace))
+      if (inside[i].is(tok::l_brace) && !opensCompoundLiteral(inside, i))
         return i;
-      if (inside[i].isOneOf(tok::l_paren, tok::l_square))
-        i = closingBracket(inside, i);
+      i = closingBracket(inside, i);
     }
     return inside.size();
   }
@@ -124,7 +132,7 @@ public:
     element(tokens.take_front(i), /*castToInteger=*/true);
     while (i < tokens.size()) {
       size_t close = closingBracket(tokens, i);
-      if (tokens[i].isNot(tok::l_square) || close == tokens.size())
+      if (tokens[i].isNot(tok::l_square))
         return fail(tokens[i], "expected '[', ',' or ')'");
       if (!bracket(tokens.slice(i, close - i + 1), shape.brackets.emplace_back()))
         return false;

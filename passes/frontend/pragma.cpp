@@ -30,10 +30,6 @@ public:
     isLoop = name == "loop" || (isCompute && tokens.size() > 1 && wordOf(tokens[1]) == "loop");
     while (!tokens.empty()) {
       size_t length = clauseLength(tokens);
-      if (length > tokens.size()) {
-        out.copy(tokens); // Clang reports the missing bracket.
-        return;
-      }
       clause(tokens.take_front(length));
       tokens = tokens.drop_front(length);
     }
@@ -151,6 +147,10 @@ public:
     for (preprocessor.Lex(token); !token.isOneOf(tok::eod, tok::eof); preprocessor.Lex(token))
       tokens.push_back(token);
 
+    // Clang's parser may never finish recovering from one.
+    if (const Token *bracket = unpairedBracket(tokens))
+      return error(preprocessor.getDiagnostics(), bracket->getLocation(),
+                   "this '" + preprocessor.getSpelling(*bracket) + "' has no partner");
     if (liftRoutine(tokens, lifted))
       return;
 

@@ -38,8 +38,6 @@ bool liftRoutine(Tokens tokens, Lifted &lifted) {
   bool applies = true;
   for (size_t length = 0; !(tokens = tokens.drop_front(length)).empty();) {
     length = clauseLength(tokens);
-    if (length > tokens.size())
-      return false;
     Tokens clause = tokens.take_front(length);
     StringRef word = wordOf(clause[0]), argument = argumentOf(clause);
     if (word == "routine" && (length == 1 || !argument.empty()))

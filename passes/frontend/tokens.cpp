@@ -17,12 +17,34 @@ StringRef wordOf(const Token &token) {
   return word ? word->getName() : "";
 }
 
+static bool arePartners(const Token &open, const Token &close) {
+  return close.is(open.is(tok::l_paren)    ? tok::r_paren
+                  : open.is(tok::l_square) ? tok::r_square
+                                           : tok::r_brace);
+}
+
+const Token *unpairedBracket(Tokens tokens) {
+  SmallVector<const Token *> open;
+  for (const Token &token : tokens) {
+    if (nesting(token) > 0)
+      open.push_back(&token);
+    else if (nesting(token) < 0 && open.empty())
+      return &token;
+    else if (nesting(token) < 0 && !arePartners(*open.back(), token))
+      return llvm::any_of(open, [&](const Token *outer) { return arePartners(*outer, token); })
+                 ? open.back()
+                 : &token;
+    else if (nesting(token) < 0)
+      open.pop_back();
+  }
+  return open.empty() ? nullptr : open.back();
+}
+
 size_t closingBracket(Tokens tokens, size_t open) {
-  int depth = 0;
-  for (size_t i = open; i < tokens.size(); i++)
-    if ((depth += nesting(tokens[i])) == 0)
-      return i;
-  return tokens.size();
+  size_t i = open;
+  for (int depth = nesting(tokens[i]); depth != 0;)
+    depth += nesting(tokens[++i]);
+  return i;
 }
 
 size_t clauseLength(Tokens tokens) {

@@ -16,10 +16,13 @@ using Tokens = llvm::ArrayRef<clang::Token>;
 // The spelling of an identifier or keyword; empty for any other token.
 llvm::StringRef wordOf(const clang::Token &token);
 
-// The index of the bracket that closes the one at `open`, or tokens.size().
+// A bracket that has no partner of its own kind, or null. The functions below take none.
+const clang::Token *unpairedBracket(Tokens tokens);
+
+// The index of the bracket that closes the one at `open`; `open` itself if that is no bracket.
 size_t closingBracket(Tokens tokens, size_t open);
 
-// The first token with the brackets that follow it; more than tokens.size() if one is not closed.
+// The first token with the brackets that follow it.
 size_t clauseLength(Tokens tokens);
 
 // Splits at each separator outside brackets. The colon of a `?:` does not separate.

@@ -49,4 +49,11 @@ void f(int n, double *a, double (*m)[8]) {
 // CHECK: :[[@LINE+1]]:35: error: array subscript is not an integer
 #pragma acc parallel in_pattern(a[0.5])
   ;
+// CHECK: :[[@LINE+1]]:37: error: expected 'partition' or 'broadcast'
+#pragma acc update self(a[0:(n + 1){Partiton}])
+// CHECK: :[[@LINE+1]]:26: error: this '[' has no partner
+#pragma acc update self(a[0:n{partition})
+// CHECK: :[[@LINE+1]]:37: error: this ']' has no partner
+#pragma acc parallel in_pattern(a[0]])
+  ;
 }
