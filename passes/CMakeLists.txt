@@ -20,9 +20,9 @@ if(NOT llvm_has-rtti STREQUAL "YES")
   add_compile_options(-fno-rtti)
 endif()
 
-file(GLOB stage_sources CONFIGURE_DEPENDS outline/*.cpp analysis/*.cpp schedule/*.cpp opencl/*.cpp
-     instrument/*.cpp)
-add_library(stages OBJECT abi_check.cpp kernel.cpp simplify.cpp ${stage_sources})
+file(GLOB stage_sources CONFIGURE_DEPENDS driver/*.cpp instrument/*.cpp outline/*.cpp analysis/*.cpp
+     schedule/*.cpp opencl/*.cpp forms/*.cpp)
+add_library(stages OBJECT abi_check.cpp kernel.cpp nodes.cpp roots.cpp simplify.cpp ${stage_sources})
 
 file(GLOB frontend_sources CONFIGURE_DEPENDS frontend/*.cpp)
 add_library(plugin MODULE ${frontend_sources})
@@ -35,7 +35,7 @@ set(plugin_link ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/acccluster.so)
 add_custom_command(TARGET plugin POST_BUILD BYPRODUCTS ${plugin_link} VERBATIM
   COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:plugin> ${plugin_link})
 
-add_library(acccluster-passes MODULE opt_plugin.cpp)
+add_library(acccluster-passes MODULE opt/plugin.cpp)
 set_target_properties(acccluster-passes PROPERTIES PREFIX "")
 target_link_libraries(acccluster-passes PRIVATE stages)
 
@@ -50,6 +50,15 @@ endforeach()
 add_executable(acccluster-link linker/main.cpp)
 set_target_properties(acccluster-link PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 target_link_libraries(acccluster-link PRIVATE stages)
+
+# For tests/lit/fuzz: the plugin, with the sanitizers in the parser of directives.
+if(ACCCLUSTER_SANITIZE)
+  add_library(plugin-sanitized MODULE frontend/extension.cpp frontend/pragma.cpp frontend/tokens.cpp
+    "$<FILTER:$<TARGET_OBJECTS:plugin>,EXCLUDE,frontend/(extension|pragma|tokens)\\.|cmake_pch>")
+  target_compile_options(plugin-sanitized PRIVATE ${ACCCLUSTER_SANITIZERS} -fno-sanitize=vptr -O0 -g1)
+  target_link_libraries(plugin-sanitized PRIVATE stages ${CLANG_LIBRARY})
+  add_dependencies(plugin-sanitized plugin)
+endif()
 
 install(TARGETS plugin acccluster-passes acccluster-link DESTINATION lib)
 install(FILES ${plugin_link} DESTINATION lib)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "acccluster/abi.h"
-#include "analysis/nodes.h"
+#include "nodes.h"
 
 #include "llvm/IR/Function.h"
 #include "llvm/IR/IRBuilder.h"

@@ -2,7 +2,7 @@
 
 #include "analysis/survey.h"
 #include "markers.h"
-#include "opencl/roots.h"
+#include "roots.h"
 #include "simplify.h"
 
 #include "llvm/IR/InstIterator.h"

@@ -1,6 +1,6 @@
 // The translator's part for the loaded integers that are not unknown.
 #include "analysis/translator.h"
-#include "opencl/roots.h"
+#include "roots.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,6 +1,6 @@
 #include "frontend/facts.h"
 
-#include "instrument/instrument.h"
+#include "markers.h"
 
 #include "clang/AST/StmtOpenACC.h"
 #include "clang/Basic/SourceManager.h"

@@ -1,9 +1,9 @@
 // The plugin's entry point for Clang.
 #include "abi_check.h"
+#include "driver/pass.h"
 #include "frontend/consumer.h"
 #include "frontend/unit.h"
 #include "instrument/instrument.h"
-#include "outline/pass.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/DiagnosticFrontend.h"

@@ -1,6 +1,6 @@
 // Hooks the host's loads and stores.
 #include "instrument/host.h"
-#include "opencl/roots.h"
+#include "roots.h"
 
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"

@@ -1,7 +1,7 @@
 #include "instrument/host.h"
 
 #include "instrument/library.h"
-#include "opencl/roots.h"
+#include "roots.h"
 
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ValueTracking.h"

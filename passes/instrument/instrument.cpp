@@ -1,6 +1,7 @@
 #include "instrument/instrument.h"
 
 #include "instrument/library.h"
+#include "markers.h"
 #include "outline/outline.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -8,17 +8,6 @@ namespace acccluster {
 
 class Kernel;
 
-namespace marker {
-// __acc_facts(JSON, the text of each of its files...), called from a function that nothing calls,
-// asks for instrumentation.
-inline constexpr char facts[] = "__acc_facts";
-// __acc_point(statement, is after, values...)
-inline constexpr char point[] = "__acc_point";
-// A key of the JSON: for each statement that a point names, its place among the "statements", or
-// null if it has proved not to need points.
-inline constexpr char statementNumbers[] = "numbers";
-} // namespace marker
-
 // The names of the functions that the compiler adds to a program start with this.
 inline constexpr char addedPrefix[] = "acccluster.";
 

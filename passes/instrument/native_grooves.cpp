@@ -1,6 +1,6 @@
 // Does in line what a kernel's hook would do for the next element of a sweep.
 #include "instrument/native.h"
-#include "opencl/roots.h"
+#include "roots.h"
 
 #include "llvm/IR/MDBuilder.h"
 

@@ -1,6 +1,6 @@
 // Hooks a kernel's loads and stores.
 #include "instrument/native.h"
-#include "opencl/roots.h"
+#include "roots.h"
 #include "simplify.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -2,6 +2,7 @@
 // its frame does not grow with its statements.
 #include "instrument/host.h"
 #include "instrument/instrument.h"
+#include "markers.h"
 #include "outline/outline.h"
 
 #include "llvm/IR/InstIterator.h"

@@ -1,8 +1,8 @@
 // Finishes the kernels of a linked program that call routines of other files, and writes their
 // launches as bitcode for acc-cc to link in.
 #include "acccluster/device_code.h"
+#include "driver/pass.h"
 #include "instrument/instrument.h"
-#include "outline/pass.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"

@@ -1,6 +1,6 @@
 // The expressions for builtins and intrinsics.
+#include "forms/forms.h"
 #include "opencl/expressions.h"
-#include "schedule/teams.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicInst.h"

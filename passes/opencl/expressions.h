@@ -1,8 +1,8 @@
 // Prints the value of an instruction that has no effect.
 #pragma once
 
+#include "forms/variation.h"
 #include "opencl/spelling.h"
-#include "schedule/tiles.h"
 
 namespace acccluster {
 

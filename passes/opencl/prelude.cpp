@@ -1,7 +1,7 @@
 // The definitions that a kernel's source starts with: only those that it uses.
+#include "forms/lanes.h"
 #include "opencl/expressions.h"
 #include "opencl/source.h"
-#include "schedule/lanes.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,7 +1,7 @@
 // Prints a kernel as OpenCL C 1.2, with the interface that abi.h describes.
 #pragma once
 
-#include "schedule/forms.h"
+#include "forms/forms.h"
 
 namespace acccluster {
 

@@ -2,7 +2,7 @@
 // smallest unsigned type that holds it, with its spare bits clear; an i1 is a bool.
 #pragma once
 
-#include "opencl/roots.h"
+#include "roots.h"
 
 namespace acccluster {
 

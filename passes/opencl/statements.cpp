@@ -1,7 +1,7 @@
 #include "opencl/statements.h"
 
+#include "forms/forms.h"
 #include "opencl/reducers.h"
-#include "schedule/teams.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,8 +1,8 @@
 // Prints instructions as statements, which assign to a variable for each value.
 #pragma once
 
+#include "forms/forms.h"
 #include "opencl/expressions.h"
-#include "schedule/staging.h"
 
 namespace acccluster {
 

@@ -2,8 +2,8 @@
 // pointer is its offset from its root.
 #pragma once
 
+#include "forms/lanes.h"
 #include "opencl/expressions.h"
-#include "schedule/lanes.h"
 
 namespace acccluster {
 

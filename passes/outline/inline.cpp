@@ -1,6 +1,5 @@
 // Inlines every call that has a body, so that analysis sees all accesses and each pointer has one
 // address space.
-#include "instrument/instrument.h"
 #include "markers.h"
 #include "outline/outline.h"
 

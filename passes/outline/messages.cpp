@@ -1,8 +1,8 @@
 // Readies a kernel that calls MPI. Each call becomes an intrinsic that takes words, and what an
 // iteration keeps in memory of its own moves to its frame, where it outlasts a launch.
 #include "message_calls.h"
-#include "opencl/roots.h"
 #include "outline/outline.h"
+#include "roots.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"

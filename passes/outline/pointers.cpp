@@ -1,7 +1,7 @@
 // Inside a kernel a pointer is a position in a buffer. Everywhere else, as an integer or in memory
 // that others can see, it is the host's address for the same byte. This converts at the border.
-#include "opencl/roots.h"
 #include "outline/outline.h"
+#include "roots.h"
 
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/InstIterator.h"

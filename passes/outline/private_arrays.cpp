@@ -2,8 +2,8 @@
 // size is not a constant, and whatever shares a pointer with global memory, since OpenCL C 1.2 has
 // no pointer that can be in either space.
 #include "markers.h"
-#include "opencl/roots.h"
 #include "outline/outline.h"
+#include "roots.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"

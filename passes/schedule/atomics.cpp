@@ -1,6 +1,6 @@
 // OpenCL 1.2 has compare-and-swap, exchange and addition for 32 and 64 bits. All else is a loop
 // round compare-and-swap.
-#include "opencl/roots.h"
+#include "roots.h"
 #include "schedule/schedule.h"
 
 #include "llvm/IR/InstIterator.h"

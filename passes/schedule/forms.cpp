@@ -1,6 +1,9 @@
 #include "schedule/forms.h"
 
 #include "schedule/reductions.h"
+#include "schedule/staging.h"
+#include "schedule/teams.h"
+#include "schedule/tiles.h"
 
 using namespace llvm;
 

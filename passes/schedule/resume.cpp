@@ -1,7 +1,7 @@
 #include "schedule/resume.h"
 
 #include "markers.h"
-#include "opencl/roots.h"
+#include "roots.h"
 #include "simplify.h"
 
 #include "llvm/Analysis/LoopInfo.h"

@@ -1,7 +1,7 @@
 // Leaves only plain numbers to be kept from one launch to the next.
-#include "opencl/roots.h"
+#include "forms/variation.h"
+#include "roots.h"
 #include "schedule/resume.h"
-#include "schedule/tiles.h"
 
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,6 +1,6 @@
 #include "schedule/schedule.h"
 
-#include "opencl/roots.h"
+#include "roots.h"
 #include "simplify.h"
 
 #include "llvm/IR/InstIterator.h"

@@ -1,6 +1,6 @@
 #include "schedule/staging.h"
 
-#include "opencl/roots.h"
+#include "roots.h"
 #include "simplify.h"
 
 #include "llvm/Analysis/LoopInfo.h"

@@ -1,8 +1,8 @@
 #include "schedule/teams.h"
 
-#include "opencl/roots.h"
+#include "forms/variation.h"
+#include "roots.h"
 #include "schedule/reductions.h"
-#include "schedule/tiles.h"
 #include "simplify.h"
 
 #include "llvm/Analysis/LoopInfo.h"

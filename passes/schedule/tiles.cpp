@@ -1,7 +1,6 @@
 #include "schedule/tiles.h"
 
-#include "opencl/roots.h"
-#include "schedule/lanes.h"
+#include "roots.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -11,8 +10,6 @@ using namespace llvm;
 
 namespace acccluster {
 namespace {
-
-constexpr unsigned bothAxes = ACC_TILE_ALONG_X | ACC_TILE_ALONG_Y;
 
 // The code that takes an iteration's time: its inner loops if it has any.
 struct Profile {
@@ -75,47 +72,6 @@ acc_tile gpuTile(const Profile &profile, unsigned axes) {
 }
 
 } // namespace
-
-void followUses(const Value *start, function_ref<bool(const Value *)> visit) {
-  for (SmallVector<const Value *> pending{start}; !pending.empty();)
-    if (const Value *value = pending.pop_back_val(); visit(value))
-      append_range(pending, value->users());
-}
-
-bool canRunTogether(const Kernel &kernel, const Function &iteration) {
-  return none_of(
-             kernel.arrays,
-             [](const KernelArray &array) { return array.flags & (ACC_SCRATCH | ACC_REDUCED); }) &&
-         none_of(instructions(iteration), [](const Instruction &at) {
-           return isa<AllocaInst>(at) || at.isAtomic() ||
-                  (isa<CallInst>(at) && at.getType()->isVoidTy());
-         });
-}
-
-void Variation::spread(const Value *value, unsigned along) {
-  followUses(value, [&](const Value *user) {
-    unsigned &own = axes[user];
-    return (std::exchange(own, own | along) & along) != along;
-  });
-}
-
-Variation::Variation(const Kernel &kernel, const Function &iteration) {
-  for (const KernelLoop &loop : kernel.loops)
-    if (loop.axis < 2 && !(loop.flags & ACC_SERIAL)) {
-      shared |= 1U << loop.axis;
-      spread(iteration.getArg(loop.parameter), 1U << loop.axis);
-    }
-  for (const KernelReduction &reduction : kernel.reductions)
-    spread(iteration.getArg(reduction.parameter), bothAxes);
-  if (!canRunTogether(kernel, iteration))
-    shared = 0;
-  lockstep = shared;
-  for (const Instruction &instruction : instructions(iteration))
-    if (instruction.isTerminator())
-      lockstep &= ~of(&instruction);
-    else if (const auto *store = dyn_cast<StoreInst>(&instruction))
-      lockstep &= of(store->getPointerOperand());
-}
 
 acc_tile chooseGpuTile(const Kernel &kernel, Function &iteration, const Variation &variation,
                        bool isStaged) {

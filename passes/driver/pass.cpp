@@ -1,9 +1,10 @@
-#include "outline/pass.h"
+#include "driver/pass.h"
 
 #include "analysis/analysis.h"
 #include "instrument/instrument.h"
 #include "opencl/source.h"
 #include "outline/defer.h"
+#include "schedule/forms.h"
 #include "schedule/resume.h"
 #include "schedule/schedule.h"
 #include "simplify.h"

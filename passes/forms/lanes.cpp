@@ -1,6 +1,6 @@
-#include "schedule/lanes.h"
+#include "forms/lanes.h"
 
-#include "opencl/roots.h"
+#include "roots.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"

@@ -1,7 +1,7 @@
 // The passes' entry point for opt. It is a library of its own, because opt cannot load Clang's.
 #include "abi_check.h"
+#include "driver/pass.h"
 #include "instrument/instrument.h"
-#include "outline/pass.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Passes/PassBuilder.h"

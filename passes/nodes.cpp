@@ -1,4 +1,4 @@
-#include "analysis/nodes.h"
+#include "nodes.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/CheckedArithmetic.h"

@@ -1,4 +1,4 @@
-#include "opencl/roots.h"
+#include "roots.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/InstIterator.h"

@@ -2,7 +2,7 @@
 // branches. Until they join again, blocks run in a fixed order, each for the lanes that reached it.
 #pragma once
 
-#include "schedule/tiles.h"
+#include "forms/variation.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
