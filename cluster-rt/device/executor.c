@@ -11,6 +11,7 @@
 
 struct executor {
   int node_rank;
+  char *opened_at; /* the device's place until a kernel runs */
   struct device device;
   struct dispatcher dispatcher;
   struct exchange exchange;
@@ -45,7 +46,7 @@ static struct device_choice read_choice(const struct executor *executor, struct 
 
 static void open_device(struct executor *executor, struct reader *reader,
                         struct device_report *report) {
-  executor->device.place = duplicate_text(reader_text(reader));
+  executor->device.place = executor->opened_at = duplicate_text(reader_text(reader));
   struct device_choice choice = read_choice(executor, reader);
   choice.style = reader_word(reader);
   executor->device.journal.detail = reader_word(reader);
