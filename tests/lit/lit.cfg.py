@@ -69,6 +69,8 @@ config.environment.update(
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
     OMPI_MCA_rmaps_base_oversubscribe="1",
     OMPI_MCA_hwloc_base_binding_policy="none",
+    # Its hwloc asks OpenCL devices for vendors' extensions, which Oclgrind reports as errors.
+    HWLOC_COMPONENTS="-opencl",
     PYTHONDONTWRITEBYTECODE="1",
 )
 for name in ("ACC_DEVICE_TYPE", "ACC_DEVICE_NUM", "OCL_ICD_FILENAMES", "OCL_ICD_VENDORS", "fixed"):

@@ -53,7 +53,10 @@ static void run_even_cases(void) {
   TWICE(run_Allgather);
   TWICE(run_Alltoall);
   TWICE(run_Alltoallv);
-  TWICE(run_Alltoallw);
+#ifdef OPEN_MPI
+  if (size > 1) /* 4.1 takes a lone rank's places for items, not bytes */
+#endif
+    TWICE(run_Alltoallw);
   TWICE(run_Reduce);
   TWICE(run_Allreduce);
 }
