@@ -170,6 +170,8 @@ static char *absolute_path(const char *path) {
 }
 
 __attribute__((constructor)) static void start(void) {
+  /* MPI_Init may load PoCL, through hwloc, before the device's code has set this. */
+  setenv("POCL_SIGFPE_HANDLER", "0", 0);
   bool is_member = program_starts_mpi();
   runtime.membership = (struct membership){is_member, is_member ? launcher_rank() : 0, -1, NULL};
   runtime.link = link_start();

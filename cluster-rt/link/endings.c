@@ -156,7 +156,10 @@ static void start_member(void) {
   member = getpid();
   own_rank = launcher_rank();
   fatal_catch_one(SIGINT, end_member);
+  /* Open MPI's launcher reports this one, and sends it to the others when a rank has failed. */
+#ifndef OPEN_MPI
   fatal_catch_one(SIGTERM, end_member);
+#endif
 }
 
 void endings_start(bool program_has_mpi) {

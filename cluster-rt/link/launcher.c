@@ -99,15 +99,26 @@ uint64_t launcher_job(void) {
 
 bool launcher_is_hidden(void) { return is_hidden; }
 
+static bool describes_job(const char *entry) {
+  static const char *const starts[] = {
+      "PMI_FD=",          "PMI_PORT=",        "PMI_RANK=",      "PMI_SIZE=",
+      "MPI_LOCALNRANKS=", "MPI_LOCALRANKID=", "PMIX_",          "OMPI_COMM_WORLD_",
+      "OMPI_MCA_ess",     "OMPI_MCA_orte_",   "OMPI_MCA_pmix=", "OMPI_UNIVERSE_SIZE="};
+  for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+    if (strncmp(entry, starts[i], strlen(starts[i])) == 0)
+      return true;
+  return false;
+}
+
 void launcher_hide(void) {
-  static const char *const names[] = {
-      "PMI_FD",          "PMI_PORT",        "PMI_RANK",  "PMI_SIZE",
-      "MPI_LOCALNRANKS", "MPI_LOCALRANKID", "PMIX_RANK", "OMPI_COMM_WORLD_SIZE"};
   int descriptor = number_in("PMI_FD", -1);
   if (descriptor >= 0)
     fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-    unsetenv(names[i]);
+  char **kept = environ;
+  for (char **entry = environ; *entry; entry++)
+    if (!describes_job(*entry))
+      *kept++ = *entry;
+  *kept = NULL;
   is_hidden = true;
 }
 

@@ -17,7 +17,7 @@
 %same_mpi  compares an MPI program with its plain build: see helpers/same_mpi.py
 %fixed     applies acc-advise --fix to a program and checks the result: see helpers/fixed.py
 
-LLVM's tools and acc-cc are on the PATH.
+LLVM's tools and acc-cc are on the PATH. The feature hydra says that the launcher is MPICH's.
 """
 import os
 import shlex
@@ -64,11 +64,13 @@ config.environment.update(
     XDG_CACHE_HOME=str(cache),
     MPICC=mpicc,
     MPIEXEC=mpiexec,
-    # Open MPI's launcher refuses root and more ranks than cores, and binds each rank to a core.
+    # Open MPI's launcher refuses root and more ranks than cores, binds each rank to a core, and
+    # adds a banner to a failure.
     OMPI_ALLOW_RUN_AS_ROOT="1",
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
     OMPI_MCA_rmaps_base_oversubscribe="1",
     OMPI_MCA_hwloc_base_binding_policy="none",
+    OMPI_MCA_orte_execute_quiet="1",
     # Its hwloc asks OpenCL devices for vendors' extensions, which Oclgrind reports as errors.
     HWLOC_COMPONENTS="-opencl",
     PYTHONDONTWRITEBYTECODE="1",
@@ -76,6 +78,9 @@ config.environment.update(
 for name in ("ACC_DEVICE_TYPE", "ACC_DEVICE_NUM", "OCL_ICD_FILENAMES", "OCL_ICD_VENDORS", "fixed"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
+
+if "HYDRA" in subprocess.getoutput(f"{mpiexec} --version </dev/null"):
+    config.available_features.add("hydra")
 
 hosts = ["bash", str(here / "helpers/hosts.sh")]
 trial = subprocess.run(hosts, text=True, stdin=subprocess.DEVNULL, capture_output=True)

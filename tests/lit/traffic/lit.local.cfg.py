@@ -1,9 +1,5 @@
-"""%counter builds Inputs/count_bytes.c, and %halo runs Inputs/halo.py.
-
-The feature hydra says that the launcher is MPICH's.
-"""
+"""%counter builds Inputs/count_bytes.c, and %halo runs Inputs/halo.py."""
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -20,9 +16,5 @@ config.substitutions += [
     ("%halo", shlex.join([sys.executable, str(inputs / "halo.py")])),
 ]
 
-launcher = subprocess.run(f"{config.environment['MPIEXEC']} --version", shell=True, text=True,
-                          stdin=subprocess.DEVNULL, capture_output=True)
-if "HYDRA" in launcher.stdout:
-    config.available_features.add("hydra")
-else:
+if "hydra" not in config.available_features:
     lit_config.note("skipping traffic/hosts.test, because the launcher is not MPICH's")

@@ -26,9 +26,9 @@ def descendants(parent: int) -> list[int]:
 
 
 def process_of(rank: int) -> int:
+    marks = {f"{name}={rank}".encode() for name in ("PMI_RANK", "OMPI_COMM_WORLD_RANK")}
     return next(process for process in descendants(os.getpid())
-                if f"PMI_RANK={rank}".encode()
-                in Path(f"/proc/{process}/environ").read_bytes().split(b"\0"))
+                if marks & set(Path(f"/proc/{process}/environ").read_bytes().split(b"\0")))
 
 
 def give_up(*_: object) -> None:
