@@ -145,6 +145,8 @@ void transfer(struct runtime *runtime, enum way way, bool is_data, int64_t mappe
 }
 
 const char *transfer_peek(struct runtime *runtime, struct block *block, struct range offsets) {
+  /* An upload replaces the mirror, so it must not happen while the mirror is being filled. */
+  cargo_deliver(runtime, block);
   if (!range_covers(block->mirrored, offsets)) {
     start_mirror(block,
                  (struct range){offsets.start / MIRROR_BYTES * MIRROR_BYTES,

@@ -52,4 +52,16 @@ int main(void) {
   for (int i = 0; i < N; i++)
     out[places[i]] = in[i];
   show(out, N);
+
+  // The runtime reads a bound, a stride and a pointer from data that has not travelled yet.
+  for (int round = 0; round < 20; round++) {
+    struct {
+      int count, stride;
+      double *values;
+    } shape = {N / 2 - round, 1 + round % 2, in + round}, *view = &shape;
+#pragma acc parallel loop copyin(view[0:1], in) copy(out)
+    for (int i = 0; i < view->count; i++)
+      out[i * view->stride] += view->values[i];
+    show(out, N);
+  }
 }
