@@ -175,7 +175,8 @@ class Kernel:
             text += body.finish(corner, body.value(corner))
         swappable = [(one, other) for one in body.outputs for other in body.inputs
                      if one is not other and (one.kind, one.view) == (other.kind, other.view)
-                     and one.view != "member" and not one.is_restricted and not other.is_restricted]
+                     and one.view in ("flat", "matrix")
+                     and not one.is_restricted and not other.is_restricted]
         if swappable and dice.one_in(2):
             one, other = swappable[0]
             for array in (one, other):

@@ -23,6 +23,7 @@ from pathlib import Path
 from typing import Any
 
 LEVELS = ["O0", "O2"]
+RANKS = [1, 2, 3, 4]
 # Small launches reach versions, lanes, tiles and teams only if they are forced to.
 TACTICS = {
     "plain": "",
@@ -57,6 +58,15 @@ class Result:
 def by_program(output: str) -> dict[int, str]:
     pieces = re.split(r"^program (\d+)\n", output, flags=re.MULTILINE)
     return dict(zip(map(int, pieces[1::2]), pieces[2::2]))
+
+
+def choose_runs(first: int, count: int) -> list[tuple[str, int, bool]]:
+    """All 16 combinations, or 4 that deal the pairs of a level and pipelining to the rank counts."""
+    pairs = list(itertools.product(LEVELS, [False, True]))
+    if count == 16:
+        return [(level, ranks, is_piped) for ranks in RANKS for level, is_piped in pairs]
+    random.Random(first).shuffle(pairs)
+    return [(level, ranks, is_piped) for ranks, (level, is_piped) in zip(RANKS, pairs)]
 
 
 def settings_of(first: int, tactic: str, level: str, ranks: int, is_piped: bool) -> dict[str, str]:
@@ -100,9 +110,6 @@ def run_batch(folder: Path, machine: Machine, configurations: int = 16) -> Resul
     expected = by_program(batch["expected"])
     result = Result({int(seed): why for seed, why in batch["failures"].items()})
     seen: set[tuple[str, str]] = set()
-    every = list(itertools.product(LEVELS, [1, 2, 3, 4], [False, True]))
-    if configurations == 4:
-        every = [(LEVELS[ranks % 2], ranks, ranks > 2) for ranks in (1, 2, 3, 4)]
     with tempfile.TemporaryDirectory(prefix="hunt-") as scratch:
         statistics = Path(scratch, "statistics.json")
         common = machine.environment | {"POCL_CACHE_DIR": scratch, "ACCCLUSTER_CACHE": "off",
@@ -110,7 +117,7 @@ def run_batch(folder: Path, machine: Machine, configurations: int = 16) -> Resul
         if machine.preload:
             common |= {"LD_PRELOAD": str(machine.preload), "HUNT_BINARIES": scratch,
                        "HUNT_PRELUDE": machine.prelude, "POCL_WORK_GROUP_SPECIALIZATION": "0"}
-        for level, ranks, is_piped in every:
+        for level, ranks, is_piped in choose_runs(batch["first"], configurations):
             settings = settings_of(batch["first"], batch["tactic"], level, ranks, is_piped)
             launcher = [*machine.launcher, "-n", str(ranks)] * (ranks > 1)
             command = [*launcher, f"./{level}", "play"]
