@@ -10,12 +10,13 @@ from text import Dice, directive, either
 
 LOCAL_TYPES = ["unsigned char", "short", "int", "int", "long", "float", "double"]
 # The type, the first value, and the update with a value v of under 1,000 in size.
-REDUCTIONS = [("+", "long", "5", "{r} += {v}"), ("+", "double", "0", "{r} = {r} + {v}"),
-              ("+", "int", "-1", "{r} -= {v}"), ("+", "float", "2", "{r} += {v} % 4"),
-              ("+", "unsigned char", "9", "{r} += {v}"), ("max", "float", "0", "{r} = fmax({r}, {v})"),
-              ("max", "int", "-2000", "{r} = most({r}, {v})"), ("^", "int", "3", "{r} ^= {v}"),
-              ("min", "short", "500", "{r} = least({r}, {v})"), ("|", "long", "0", "{r} |= {v} & 77"),
-              ("*", "unsigned", "3", "{r} *= {v} | 1"), ("&&", "int", "1", "{r} = ({v} != 7) && {r}")]
+REDUCTIONS = [
+    ("+", "long", "5", "{r} += {v}"), ("+", "double", "0", "{r} = {r} + {v}"),
+    ("+", "int", "-1", "{r} -= {v}"), ("+", "float", "2", "{r} += {v} % 4"),
+    ("+", "unsigned char", "9", "{r} += {v}"), ("max", "float", "0", "{r} = fmax({r}, {v})"),
+    ("max", "int", "-2000", "{r} = most({r}, {v})"), ("^", "int", "3", "{r} ^= {v}"),
+    ("min", "short", "500", "{r} = least({r}, {v})"), ("|", "long", "0", "{r} |= {v} & 77"),
+    ("*", "unsigned", "3", "{r} *= {v} | 1"), ("&&", "int", "1", "{r} = ({v} != 7) && {r}")]
 ATOMICS = ["{x} += abs({v} % 9)", "{x}++", "{x} = {x} + abs({v} % 5)"]
 INTEGER_ATOMICS = ["{x} |= {v} & 255", "{x} ^= {v} & 63"]
 
@@ -64,8 +65,8 @@ class Body:
                           "counter": bool(counter) * (1 if is_write else 3), "skewed": wild / 3,
                           "index": 4 * bool(self.indices), "data": (not is_write) * wild / 6})
         if how == "near":
-            by = ["1", "-1", "2", "-2", "o", "h", "-(int)h", *[f"(int){counter}"] * 6 * bool(counter)]
-            return near(dice, i, n, dice.choice(by))
+            by = dice.choice(["1", "-1", "2", "-2", "o", "h", "-(int)h"])
+            return near(dice, i, n, f"(int){counter}" if counter and dice.one_in(2) else by)
         if how == "own":
             inner = near(dice, i, n, "1") if dice.one_in(8) else i
             return one_to_one(dice, inner, n)
@@ -148,7 +149,7 @@ class Body:
             simple = dice.choice([f"{a} % 3 == 0", f"{a} > 60", f"{a} & 1", f"{a} * 0.5 >= {i}"])
         else:
             simple = dice.choice([
-                f"{i} == 0", f"{i} > h", f"{i} < {n} - 1", f"{i} % 2", f"({i} + {j}) % 2 == (h & 1)",
+                f"{i} == 0", f"{i} > h", f"{i} < {n} - 1", f"{i} % 2", f"({i} + {j} + h) % 2",
                 f"{i} != {n} / 2", f"{i} + o >= 0", f"(unsigned)({i} - 2) < {n} / 2", f"{i} <= {j}",
                 f"{i} % s == 0", f"2 * {i} + 1 < {n}", f"{i} == {n} - 1", f"{i} + {j} < {n}", "h",
                 f"{i} - 1 < {n} - 2", f"{i} != {j} + 1", f"!({i} & 4)", f"{i} / 3 == s", "o > 0"])
@@ -187,12 +188,13 @@ class Body:
         kernel, twin = "", ""
         for number in range(len(FIELDS) if target.kind.element == "CELL" else 1):
             one, other = (array.element("READ", at, pitch, number) for array, at in choices)
-            left, right = target.element("WRITE", to, pitch, number), f"({test} ? &{one} : &{other})"
-            kernel = kernel or f"memcpy(&{left}, {right}, sizeof({target.type}));\n"
+            left = target.element("WRITE", to, pitch, number)
+            right = f"({test} ? &{one} : &{other})"
+            kernel = kernel or f"__builtin_memmove(&{left}, {right}, sizeof({target.type}));\n"
             twin += f"{left} = *{right};\n"
         if target.kind.element != "CELL":
             return twin
-        return either(kernel.replace("memcpy", "__builtin_memmove"), f"{{\n{twin}}}\n") \
+        return either(kernel, f"{{\n{twin}}}\n") \
             if target not in sources else self.store(scope, self.value(scope))
 
     def inner_range(self, scope: Scope, k: str) -> str:
@@ -200,7 +202,8 @@ class Body:
         i, n = dice.choice(scope.coordinates)
         ranges = {f"{k} = 0; {k} < {dice.randint(1, 4)}; {k}++": 3.0,
                   f"{k} = -(int)h; {k} <= (int)h; {k}++": 3, f"{k} = -1; {k} <= 1; {k}++": 2,
-                  f"{k} = 0; {k} < {self.sizes['m']}; {k}++": 2, f"{k} = 0; {k} < {i} % 5; {k}++": 1,
+                  f"{k} = 0; {k} < {self.sizes['m']}; {k}++": 2,
+                  f"{k} = 0; {k} < {i} % 5; {k}++": 1,
                   f"{k} = s; {k} > 0; {k}--": 1, f"{k} = 1; {k} < {n}; {k} += 5": 0.5,
                   f"{k} = most((long){i} - 2, 0); {k} < least({i} + 3, {n}); {k}++": 1}
         how = dice.weigh({"plain": 12, "sparse": 12 * bool(self.indices), "loaded": 1})
@@ -296,5 +299,6 @@ class Body:
         text = f"{dice.choice(LOCAL_TYPES)} {name} = {self.value(scope, 0)};\n"
         scope = Scope(scope.coordinates, scope.counters, [*scope.variables, name], [name])
         text += f"if {self.test(scope)} continue;\n" if dice.one_in(8) else ""
-        text += "".join(self.statement(scope, dice.randint(1, 2), may_promise) for _ in range(count))
+        for _ in range(count):
+            text += self.statement(scope, dice.randint(1, 2), may_promise)
         return text + self.finish(scope, f"(int){name}")

@@ -80,8 +80,8 @@ def build_batch(folder: Path, seeds: list[int], tactic: str, objects: list[str],
     built = [seed for seed in seeds if seed not in failures]
     write_table(folder, built)
     for level in runs.LEVELS:
-        call([cc, *FLAGS, "table.c", *(f"{seed}.{level}.o" for seed in built), *objects, "-lm", "-s",
-              "-o", level], folder)
+        call([cc, *FLAGS, "table.c", *(f"{seed}.{level}.o" for seed in built), *objects, "-lm",
+              "-s", "-o", level], folder)
     for path in folder.glob("*.o"):
         path.unlink()
     (folder / "batch.json").write_text(json.dumps({
@@ -97,7 +97,8 @@ def lean_machine(options: argparse.Namespace, folder: Path) -> runs.Machine:
     (folder / "builtins.h").write_text("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
                                        + "".join(lines))
     flags = "-D_OPENCL_H_" + " -cl-opt-disable" * options.unoptimised
-    return runs.Machine(options.launcher, {"POCL_EXTRA_BUILD_FLAGS": flags, "ACC_DEVICE_TYPE": "cpu"},
+    return runs.Machine(options.launcher,
+                        {"POCL_EXTRA_BUILD_FLAGS": flags, "ACC_DEVICE_TYPE": "cpu"},
                         folder / "build_once.so", f'#include "{folder}/builtins.h"\n')
 
 

@@ -208,13 +208,14 @@ class Kernel:
             one_gang = ["num_gangs(1)", *self.reduction_clauses] * (self.construct == "parallel")
             text = directive(self.construct, "CLAUSES", *one_gang,
                              *self.reduction_clauses * (self.construct == "serial"))
-            text += f"{{\n{self.nest() if is_one_loop else self.sequence()}}}\n"
+            inside = self.nest() if is_one_loop else self.sequence()
+            text += inside if is_one_loop and not dice.one_in(3) else f"{{\n{inside}}}\n"
         data = " ".join(self.data_clause(array) for array in self.arrays)
         data += " copyin(g[0:1])" * self.has_shape
         queue = dice.choice(["async(1)", "async(1)", "wait(1)"]) if self.is_async else ""
         on_stack = self.results or self.has_shape or any(a.view == "member" for a in self.arrays)
         wait = directive("wait") if self.is_async else ""
-        if data.strip() and dice.one_in(8):
+        if data.strip() and dice.one_in(12):
             return f"{wait}{directive('data', data)}{{\n{text.replace('CLAUSES', queue)}{wait}}}\n"
         return text.replace("CLAUSES", f"{data} {queue}") + (wait if on_stack else "")
 

@@ -20,8 +20,8 @@ class Program:
             element = dice.weigh({"INT": 4, "LONG": 1, "UINT": 1, "SHORT": 1})
             self.kinds.append(Kind(len(self.kinds), element, holds_indices=True))
             self.buffers += self.kinds[-1:] * dice.randint(1, 2)
-        self.kernels = [Kernel(dice, f"kernel{number}_@", self.dimensions, self.kinds, self.is_async)
-                        for number in range(dice.weigh({1: 3, 2: 6, 3: 1}))]
+        self.kernels = [Kernel(dice, f"kernel{n}_@", self.dimensions, self.kinds, self.is_async)
+                        for n in range(dice.weigh({1: 3, 2: 6, 3: 1}))]
         self.wait = directive("wait") if self.is_async else ""
 
     def subarray(self, buffer: int, region: str, hint: str = "") -> str:
@@ -38,7 +38,8 @@ class Program:
         subarray = self.subarray(buffer, "part")
         if has_gaps:
             text += f"{TYPES[kind.element]} (*grid)[scene_pitch()] = scene_pointer({buffer});\n"
-            subarray = "grid[part.rows.first:part.rows.count][part.columns.first:part.columns.count]"
+            subarray = ("grid[part.rows.first:part.rows.count]"
+                        "[part.columns.first:part.columns.count]")
         clauses = ["if_present" * (not is_present), "async(1)" * self.is_async]
         if dice.one_in(2):
             return (text + directive("update", f"self({subarray})", *clauses) + self.wait
@@ -114,5 +115,6 @@ class Program:
         program = (f'#include "scene.h"\n{kernels}static void run_@(void) {{\n{scenes}}}\n'
                    f"const struct program program_@ = {{@, {self.dimensions}, run_@, {{{kinds}}}, "
                    f"{len(self.buffers)}, {{{buffers}}}}};\n")
+        twins = f'#include "survey.h"\n{kernels}'
         return (indent(render(program, False)).replace("@", str(self.seed)),
-                indent(render(f'#include "survey.h"\n{kernels}', True)).replace("@", str(self.seed)))
+                indent(render(twins, True)).replace("@", str(self.seed)))

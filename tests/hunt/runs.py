@@ -61,7 +61,7 @@ def by_program(output: str) -> dict[int, str]:
 
 
 def choose_runs(first: int, count: int) -> list[tuple[str, int, bool]]:
-    """All 16 combinations, or 4 that deal the pairs of a level and pipelining to the rank counts."""
+    """All 16 combinations, or 4 that give each rank count its own level and pipelining."""
     pairs = list(itertools.product(LEVELS, [False, True]))
     if count == 16:
         return [(level, ranks, is_piped) for ranks in RANKS for level, is_piped in pairs]
@@ -141,7 +141,7 @@ def run_batch(folder: Path, machine: Machine, configurations: int = 16) -> Resul
             result.counts.update(f"builds {form}" for form, sign in FORMS.items()
                                  if re.search(sign, options))
     result.counts.update(fact for fact, _ in seen)
-    result.counts.update({"programs": batch["count"], f"programs as {batch['tactic']}": batch["count"]})
+    result.counts.update(["programs", f"programs as {batch['tactic']}"] * batch["count"])
     return result
 
 
@@ -174,7 +174,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--jobs", type=int, default=1, help="batches to run at once")
     parser.add_argument("--log", type=Path, help="notes each batch, and skips those that it has")
     parser.add_argument("--configurations", type=int, choices=[4, 16], default=16,
-                        help="4 has each level, rank count and pipelining, but not each combination")
+                        help="4 has each level, rank count and pipelining, in fewer runs")
 
 
 def main() -> None:

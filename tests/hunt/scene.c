@@ -276,11 +276,20 @@ void scene_launch(int site, const struct kernel *kernel) {
 
 void scene_report(long value) { printf("result %ld\n", value); }
 
-static bool run(const struct program *program) {
+/* Reads or writes the whole script. */
+static bool move_script(int seed, bool writes) {
   char path[32];
-  snprintf(path, sizeof path, "%d.script", program->seed);
-  FILE *file = fopen(path, is_surveying() ? "wb" : "rb");
-  if (!file || (!is_surveying() && !fread(script.values, sizeof(long), MOST_DECISIONS, file)))
+  snprintf(path, sizeof path, "%d.script", seed);
+  FILE *file = fopen(path, writes ? "wb" : "rb");
+  if (!file)
+    return false;
+  size_t moved = writes ? fwrite(script.values, sizeof(long), script.used, file)
+                        : fread(script.values, sizeof(long), MOST_DECISIONS, file);
+  return fclose(file) == 0 && moved;
+}
+
+static bool run(const struct program *program) {
+  if (!is_surveying() && !move_script(program->seed, false))
     return false;
   printf("program %d\n", program->seed);
   fflush(stdout);
@@ -288,9 +297,7 @@ static bool run(const struct program *program) {
   random_state = mix(program->seed);
   script.used = 0;
   program->run();
-  if (is_surveying())
-    fwrite(script.values, sizeof(long), script.used, file);
-  return fclose(file) == 0;
+  return !is_surveying() || move_script(program->seed, true);
 }
 
 int main(int count, char **words) {

@@ -8,7 +8,6 @@
 
 enum { MOST_ARRAYS = 6, MOST_BUFFERS = 12, MOST_SITES = 8 };
 
-
 #define SCALAR_ELEMENTS(X)                                                                         \
   X(SCHAR, signed char)                                                                            \
   X(UCHAR, unsigned char)                                                                          \
@@ -98,7 +97,6 @@ void scene_swap(int one, int other);
 void scene_launch(int site, const struct kernel *kernel);
 void scene_report(long value);
 
-int printf(const char *, ...);
 int abs(int);
 long labs(long);
 double fmin(double, double);
@@ -106,7 +104,6 @@ double fmax(double, double);
 double floor(double);
 float sqrtf(float);
 double ldexp(double, int);
-void *memcpy(void *, const void *, unsigned long);
 
 static inline long least(long a, long b) { return a < b ? a : b; }
 static inline long most(long a, long b) { return a > b ? a : b; }

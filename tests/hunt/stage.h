@@ -20,7 +20,7 @@ struct stage {
   const struct program *program;
   struct call sizes;
   struct buffer buffers[MOST_BUFFERS + 1]; /* the last has no memory */
-  struct call sites[MOST_SITES]; /* `n` is 0 before a site's first call */
+  struct call sites[MOST_SITES];           /* `n` is 0 before a site's first call */
 };
 
 extern struct stage stage;
