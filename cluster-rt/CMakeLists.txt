@@ -21,9 +21,9 @@ add_library(acccluster-core STATIC
   plan/layout.c plan/merge.c plan/ordering.c plan/plan.c plan/planner.c plan/schedule.c
   plan/shares.c plan/split.c plan/summary.c plan/traffic.c
   device/command.c device/geometry.c device/tactics.c device/tuner.c
-  support/blend.c support/box.c support/cache.c support/crew.c support/fatal.c support/fold.c
-  support/format.c support/host.c support/memory.c support/print.c support/ranges.c support/reduce.c
-  support/reserved.c support/settings.c support/threads.c support/window.c)
+  support/blend.c support/box.c support/cache.c support/columns.c support/crew.c support/fatal.c
+  support/fold.c support/format.c support/host.c support/memory.c support/print.c support/ranges.c
+  support/reduce.c support/reserved.c support/settings.c support/threads.c support/window.c)
 target_include_directories(acccluster-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(acccluster-core PUBLIC _GNU_SOURCE)
 target_compile_options(acccluster-core PUBLIC -fno-semantic-interposition)
@@ -60,8 +60,9 @@ target_link_libraries(acccluster-wire PUBLIC acccluster-core OpenSSL::SSL PkgCon
 
 add_library(acccluster SHARED
   data/unobserved.c
-  link/convoy.c link/courier.c link/direct.c link/endings.c link/engine.c link/launcher.c
-  link/link.c link/messages.c link/mpi.c link/remote.c link/root.c link/waiting.c link/worker.c)
+  link/convoy.c link/courier.c link/direct.c link/endings.c link/engine.c
+  link/launcher.c link/link.c link/messages.c link/mpi.c link/remote.c link/root.c link/waiting.c
+  link/worker.c)
 target_link_libraries(acccluster PRIVATE
   acccluster-host acccluster-mpi acccluster-device acccluster-wire)
 acccluster_runtime(acccluster runtime api/exports.map)

@@ -2,6 +2,7 @@
 
 #include "data/json.h"
 #include "support/clock.h"
+#include "support/columns.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
@@ -123,11 +124,15 @@ void stats_print_json(struct runtime *runtime, FILE *out) {
   json_decref(all);
 }
 
-static void print_kernel(const struct kernel_record *record, int rank_count, int width, FILE *out) {
+static void print_place(const struct acc_site *site, int width, FILE *out) {
   char place[PLACE_BYTES];
-  write_place(place, &record->site);
-  fprintf(out, "%-*s %9" PRId64 " %9" PRId64 " ", width, place, record->launches,
-          record->split_launches);
+  write_place(place, site);
+  fprintf(out, "%s%*s", place, width - columns_of(place, strlen(place)), "");
+}
+
+static void print_kernel(const struct kernel_record *record, int rank_count, int width, FILE *out) {
+  print_place(&record->site, width, out);
+  fprintf(out, " %9" PRId64 " %9" PRId64 " ", record->launches, record->split_launches);
   for (int rank = 0; rank < rank_count; rank++)
     fprintf(out, " %" PRId64, record->iterations[rank]);
   if (reason_of(record))
@@ -138,7 +143,8 @@ static void print_kernel(const struct kernel_record *record, int rank_count, int
 static int widen(int width, const struct acc_site *site) {
   char place[PLACE_BYTES];
   write_place(place, site);
-  return (int)strlen(place) > width ? (int)strlen(place) : width;
+  int columns = columns_of(place, strlen(place));
+  return columns > width ? columns : width;
 }
 
 static int place_width(const struct runtime *runtime) {
@@ -159,9 +165,7 @@ static void print_kernels(const struct runtime *runtime, int width, FILE *out) {
 
 static void print_kernel_times(const struct runtime *runtime, const struct kernel_record *record,
                                int width, FILE *out) {
-  char place[PLACE_BYTES];
-  write_place(place, &record->site);
-  fprintf(out, "%-*s", width, place);
+  print_place(&record->site, width, out);
   for (int activity = 0; activity < KERNEL_ACTIVITIES; activity++) {
     double most = 0;
     for (int rank = 0; rank < runtime->link.rank_count; rank++)
@@ -186,10 +190,9 @@ static void print_lines(const struct ledger *ledger, int width, FILE *out) {
           "from device", "between ranks");
   for (size_t i = 0; i < ledger->count; i++) {
     const struct line *line = ledger->lines[i];
-    char place[PLACE_BYTES];
-    write_place(place, &line->site);
-    fprintf(out, "%-*s %9" PRId64 " %9.4f %14" PRId64 " %14" PRId64 " %14" PRId64 "\n", width,
-            place, line_runs(line), (double)line->costs.nanoseconds / SECOND, line->costs.to_device,
+    print_place(&line->site, width, out);
+    fprintf(out, " %9" PRId64 " %9.4f %14" PRId64 " %14" PRId64 " %14" PRId64 "\n", line_runs(line),
+            (double)line->costs.nanoseconds / SECOND, line->costs.to_device,
             line->costs.from_device, line->costs.between_ranks);
   }
 }

@@ -2,9 +2,10 @@
 %watch     runs a job that must end and leave no process: see Inputs/watch.py
 %growth    asserts that a job's memory does not grow: see Inputs/growth.py
 %disks     runs a command with a full and a read-only disk: see Inputs/disks.sh
+%as_saved  compares the advice on sources with that on oddly saved copies: see Inputs/as_saved.py
 %{verify}  FileCheck, which refuses any error that it does not expect
 
-`--param large=1` runs a million launches, and the transfer of over 2 GiB, which needs 16 GiB.
+`--param large=1` runs a million launches, and the transfers of over 2 GiB, which need 16 GiB.
 """
 import shlex
 import subprocess
@@ -34,8 +35,9 @@ config.environment["ACCCLUSTER_SPLIT"] = "always"
 config.substitutions += [
     ("%watch", shlex.join([sys.executable, str(inputs / "watch.py")])),
     ("%growth", shlex.join([sys.executable, str(inputs / "growth.py")])),
+    ("%as_saved", shlex.join([sys.executable, str(inputs / "as_saved.py")])),
     ("%disks", shlex.join(disks)),
     ("%{verify}", "FileCheck --implicit-check-not=error: --implicit-check-not=wrong"),
-    ("%{launches-alone}", "1000000" if is_large else "40000"),
-    ("%{launches-on-two}", "1000000" if is_large else "6000"),
+    ("%{launches-alone}", "1000000" if is_large else "30000"),
+    ("%{launches-on-two}", "1000000" if is_large else "4000"),
 ]

@@ -157,14 +157,26 @@ static const char *patch_name(const struct source *source) {
   return path + (strncmp(path, folder, strlen(folder)) ? 1 : strlen(folder));
 }
 
+/* A tab ends a name that has spaces. One that has a tab or a line's end is quoted, as in C. */
+static void print_name(FILE *out, const char *mark, const char *name) {
+  if (!strpbrk(name, "\t\n\r")) {
+    fprintf(out, "%s %s%s\n", mark, name, strchr(name, ' ') ? "\t" : "");
+    return;
+  }
+  fprintf(out, "%s \"", mark);
+  for (; *name; name++)
+    fprintf(out, strchr("\t\n\r\"\\", *name) ? "\\%03o" : "%c", *name);
+  fputs("\"\n", out);
+}
+
 void patch_print(FILE *out, const struct report *report) {
   require_all_unchanged(report);
   EACH (source, report->program->sources) {
     edits list = edits_of(report, *source);
     if (!list.count)
       continue;
-    const char *name = patch_name(*source), *tab = strchr(name, ' ') ? "\t" : "";
-    fprintf(out, "--- a/%s%s\n+++ b/%s%s\n", name, tab, name, tab);
+    print_name(out, "---", text_format("a/%s", patch_name(*source)));
+    print_name(out, "+++", text_format("b/%s", patch_name(*source)));
     for (int64_t shift = 0; list.count;)
       shift += print_hunk(out, *source, &list, shift);
   }

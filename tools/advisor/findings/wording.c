@@ -55,11 +55,16 @@ const char *words_for_seconds(double seconds) {
   return scaled(seconds * 1e6, (const char *[]){"µs", "ms", "s", NULL});
 }
 
+int64_t shown_column(struct place place) {
+  int64_t mark = place.line == 1 ? (int64_t)line_span(place.source, 1).begin : 0;
+  return place.column > mark ? place.column - mark : 1;
+}
+
 const char *words_for_place(struct place place) {
   if (!place.source)
     return "acc-advise";
   const char *line = text_format("%s:%" PRId64, place.source->name, place.line);
-  return place.column > 0 ? text_format("%s:%" PRId64, line, place.column) : line;
+  return place.column > 0 ? text_format("%s:%" PRId64, line, shown_column(place)) : line;
 }
 
 static const char *joined(const char *left, const char *link, const char *right) {

@@ -14,6 +14,9 @@ const char *words_for_seconds(double seconds);                 /* "0.4 ms" */
 const char *words_for_count(int64_t count, const char *thing); /* "2 errors" */
 const char *words_for_place(struct place place);               /* "heat.c:31:5" */
 
+/* In bytes, less those of a byte-order mark. */
+int64_t shown_column(struct place place);
+
 /* Whether it is proved or observed, and what it saves or costs. */
 const char *words_for_evidence(const struct report *report, const struct finding *finding);
 

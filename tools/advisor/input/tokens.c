@@ -32,6 +32,38 @@ bool phrase_next(struct phrase *list, struct phrase *first) {
 
 static bool is_letter(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$' || c < 0; }
 
+/* Of a universal character name, such as \u00e9; otherwise 0. */
+static size_t universal_length(const char *at) {
+  size_t digits = at[0] != '\\' ? 0 : at[1] == 'u' ? 4 : at[1] == 'U' ? 8 : 0;
+  return digits && strspn(at + 2, "0123456789abcdefABCDEF") >= digits ? 2 + digits : 0;
+}
+
+static size_t letter_length(const char *at) { return is_letter(*at) ? 1 : universal_length(at); }
+
+static bool starts_name(const char *at) {
+  return letter_length(at) && !isdigit((unsigned char)*at);
+}
+
+const char *name_at(const char *at) {
+  size_t length = 0;
+  while (letter_length(at + length))
+    length += letter_length(at + length);
+  char *name = (char *)text_of(at, length), *next = name;
+  for (const char *end = at + length; at < end; at += letter_length(at)) {
+    if (is_letter(*at)) {
+      *next++ = *at;
+      continue;
+    }
+    unsigned long code = strtoul(text_of(at + 2, universal_length(at) - 2), NULL, 16);
+    int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *next++ = (char)((following ? 0xff80 >> following : 0) | code >> 6 * following);
+    while (following--)
+      *next++ = (char)(0x80 | (code >> 6 * following & 0x3f));
+  }
+  *next = '\0';
+  return name;
+}
+
 static size_t splice_length(const char *at) {
   return at[0] != '\\' ? 0 : at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 0;
 }
@@ -59,9 +91,9 @@ static size_t token_length(const char *at) {
     return (size_t)(end - at) + (*end == *at);
   }
   bool is_number = isdigit((unsigned char)at[*at == '.']);
-  if (is_number || is_letter(*at)) {
-    while (is_letter(*end) || (is_number && *end == '.'))
-      end++;
+  if (is_number || letter_length(at)) {
+    for (end = at; letter_length(end) || (is_number && *end == '.');)
+      end += *end == '.' ? 1 : letter_length(end);
     return (size_t)(end - at);
   }
   if (!strncmp(at, "<<=", 3) || !strncmp(at, ">>=", 3))
@@ -77,10 +109,10 @@ static size_t token_length(const char *at) {
 static size_t read_line(token_list *list, const char *text, size_t at, size_t limit) {
   while (at < limit && text[at] && text[at] != '\n') {
     size_t blank = blank_length(text + at), length = blank ? blank : token_length(text + at);
+    bool is_name = starts_name(text + at);
     if (!blank)
-      PUSH(*list,
-           (struct token){text_of(text + at, length), at,
-                          is_letter(text[at]) && !isdigit((unsigned char)text[at]), NULL, false});
+      PUSH(*list, (struct token){is_name ? name_at(text + at) : text_of(text + at, length), at,
+                                 is_name, NULL, false});
     at += length;
   }
   return at;
@@ -115,14 +147,15 @@ static struct macro *find_macro(const struct outline *outline, const char *name)
   return NULL;
 }
 
-static void define(struct outline *outline, struct phrase line) {
+static void define(struct outline *outline, const char *text, struct phrase line) {
   const struct token *name = line.begin + 2, *next = name + 1;
   struct macro *earlier = find_macro(outline, name->text), macro = {.name = name->text};
   if (earlier) {
     earlier->is_ambiguous = true;
     return;
   }
-  macro.has_parameters = next->partner && next->offset == name->offset + strlen(name->text);
+  macro.has_parameters =
+      next->partner && next->offset == name->offset + token_length(text + name->offset);
   macro.parameters = macro.has_parameters ? token_inside(next) : (struct phrase){next, next};
   macro.body = (struct phrase){macro.has_parameters ? token_skip(next) : next, line.end};
   PUSH(outline->macros, macro);
@@ -226,7 +259,7 @@ static void read_text(struct outline *outline, token_list *list, const char *tex
     struct phrase line = finish((token_list){list->items + first, list->count - first, 0}, NULL);
     list->count = first;
     if (token_is(line.begin + 1, "define") && line.begin[2].is_name)
-      define(outline, line);
+      define(outline, text, line);
     outline->open_conditionals += *depth && token_is(line.begin + 1, "if ifdef ifndef");
     outline->open_conditionals -= outline->open_conditionals && token_is(line.begin + 1, "endif");
   }

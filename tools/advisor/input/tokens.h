@@ -36,6 +36,9 @@ struct outline *outline_of(const struct program *program, const struct source *s
 /* `outline` supplies macros, and may be null. */
 struct phrase phrase_of(const struct outline *outline, const char *text);
 
+/* The letters and digits that start there, in UTF-8 as the compiler's facts have them. */
+const char *name_at(const char *at);
+
 bool token_is(const struct token *token, const char *words);
 
 /* The token after this one and, if it opens a bracket, after all that that holds. */

@@ -74,11 +74,8 @@ static void name_sides(struct walker *walker, const struct declaration *declarat
        token = token_skip(token)) {
     if (!token_is(token, "["))
       continue;
-    const char *word = walker->source->text + token[1].offset;
-    size_t length = 0;
-    while (isalnum((unsigned char)word[length]) || word[length] == '_')
-      length++;
-    pointer_sides(declaration->slot->anchor)[dimension++].declared_name = text_of(word, length);
+    pointer_sides(declaration->slot->anchor)[dimension++].declared_name =
+        name_at(walker->source->text + token[1].offset);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "report/escape.h"
 
 #include "base/text.h"
+#include "support/columns.h"
 #include "support/memory.h"
 
 #include <assert.h>
@@ -59,11 +60,6 @@ static void put_entity(FILE *out, char byte) {
     fputc(byte, out);
 }
 
-static void put_blank(FILE *out, char byte) {
-  if ((byte & 0xc0) != 0x80)
-    fputc(byte == '\t' ? '\t' : ' ', out);
-}
-
 static void put_each(FILE *out, const char *bytes, size_t count, void put(FILE *, char)) {
   for (size_t at = 0; at < count;) {
     struct character character = decode(bytes + at, count - at);
@@ -87,7 +83,16 @@ void put_html(FILE *out, const char *bytes, size_t count) {
 void put_html_text(FILE *out, const char *text) { put_html(out, text, strlen(text)); }
 
 void put_blanks(FILE *out, const char *bytes, size_t count) {
-  put_each(out, bytes, count, put_blank);
+  for (size_t at = 0; at < count;) {
+    struct character character = decode(bytes + at, count - at);
+    char spelling[SPELLING_BYTES];
+    int length = spell(spelling, bytes + at, character);
+    if (character.code == '\t')
+      fputc('\t', out);
+    else
+      fprintf(out, "%*s", length ? length : columns_of(bytes + at, character.bytes), "");
+    at += character.bytes;
+  }
 }
 
 size_t count_characters(const char *bytes, size_t count) {

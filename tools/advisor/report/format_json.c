@@ -12,7 +12,7 @@ static json_t *place_json(struct place place) {
     return json_null();
   return json_pack("{s:o, s:o, s:o}", "file", json_text(place.source->name), "line",
                    number(place.line), "column",
-                   place.column > 0 ? number(place.column) : json_null());
+                   place.column > 0 ? number(shown_column(place)) : json_null());
 }
 
 static json_t *edit_json(const struct edit *edit) {
