@@ -60,7 +60,7 @@ target_link_libraries(acccluster-wire PUBLIC acccluster-core OpenSSL::SSL PkgCon
 
 add_library(acccluster SHARED
   data/unobserved.c
-  link/convoy.c link/courier.c link/direct.c link/endings.c link/engine.c
+  link/convoy.c link/courier.c link/direct.c link/endings.c link/engine.c link/last_thread.c
   link/launcher.c link/link.c link/messages.c link/mpi.c link/remote.c link/root.c link/waiting.c
   link/worker.c)
 target_link_libraries(acccluster PRIVATE

@@ -92,7 +92,7 @@ cl_kernel builder_build(struct device *device, const char *source, const char *o
   device->has_built = true;
   if (is_first)
     signals_save(&handlers);
-  thread_lend(&loan, false);
+  thread_lend(&loan, TO_RUN_DRIVER);
   cl_kernel kernel = build(device, source, options, is_kept);
   thread_take_back(&loan);
   if (is_first)

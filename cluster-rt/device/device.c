@@ -170,7 +170,7 @@ static void raise_guard(struct guard *guard) {
   /* PoCL would otherwise swallow the host program's integer divisions by zero. */
   setenv("POCL_SIGFPE_HANDLER", "0", 0);
   signals_save(&guard->handlers);
-  thread_lend(&guard->loan, true);
+  thread_lend(&guard->loan, TO_START_DRIVER);
 }
 
 static void lower_guard(const struct guard *guard) {

@@ -1,6 +1,7 @@
 #include "device/driver.h"
 
 #include "device/device.h"
+#include "support/fatal.h"
 #include "support/memory.h"
 
 #include <dlfcn.h>
@@ -41,8 +42,11 @@ static void spend_llvm_handlers(cl_platform_id platform) {
   void *driver =
       dladdr(platform, &object) ? dlopen(object.dli_fname, RTLD_NOW | RTLD_NOLOAD) : NULL;
   void *install = driver ? dlsym(driver, "LLVMEnablePrettyStackTrace") : NULL;
+  struct sigaction division; /* which signals_restore leaves alone */
+  sigaction(SIGFPE, NULL, &division);
   if (install)
     ((void (*)(void))install)();
+  sigaction(SIGFPE, &division, NULL);
 }
 
 void driver_watch(struct device *device) {
@@ -94,10 +98,8 @@ static const char *likely_cause(int number) {
              : "";
 }
 
-/* Not through stderr, whose lock the thread may hold. */
 void driver_explain_crash(int number) {
-  dprintf(STDERR_FILENO,
-          "%s: error: the OpenCL driver crashed here or in an earlier kernel (%s)%s%s\n",
-          watched && watched->place ? watched->place : "acccluster", sigdescr_np(number),
-          likely_cause(number), number == SIGFPE ? "" : remedy);
+  fatal_print("%s: error: the OpenCL driver crashed here or in an earlier kernel (%s)%s%s\n",
+              watched && watched->place ? watched->place : "acccluster", sigdescr_np(number),
+              likely_cause(number), number == SIGFPE ? "" : remedy);
 }

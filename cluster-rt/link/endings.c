@@ -95,8 +95,8 @@ static void await_turn(void) {
 }
 
 static _Noreturn void abort_by_signal(int number) {
-  dprintf(STDERR_FILENO, "acccluster: error: signal %d (%s) has ended the program\n", number,
-          sigdescr_np(number));
+  fatal_print("acccluster: error: signal %d (%s) has ended the program\n", number,
+              sigdescr_np(number));
   abort_job(SIGNAL_STATUS + number);
 }
 
@@ -192,7 +192,8 @@ int endings_lead(bool (*stop)(void)) {
 
 static void end_grace(int number) {
   (void)number;
-  fatal_pass_on(SIGTERM);
+  signal(SIGTERM, SIG_DFL);
+  raise(SIGTERM);
 }
 
 static void note_signal(int number) {

@@ -6,6 +6,7 @@
 #include "link/messages.h"
 #include "link/node.h"
 #include "link/roles.h"
+#include "support/threads.h"
 
 #include <mpi.h>
 #include <stdio.h>
@@ -20,8 +21,11 @@ static void buffer_stdout(void) {
 
 struct link mpi_link_start(void) {
   int provided = MPI_THREAD_SINGLE, rank = 0, rank_count = 0;
+  struct loan loan;
+  thread_lend(&loan, TO_START_THREADS);
   /* Not MPI_Init_thread, which takes its caller for the program. */
   PMPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
+  thread_take_back(&loan);
   refuse_foreign_launcher();
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &rank_count);

@@ -1,10 +1,13 @@
 #include "support/fatal.h"
 
 #include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { HANDLER_STACK_BYTES = 64 << 10 };
+enum { HANDLER_STACK_BYTES = 64 << 10, TEXT_BYTES = 4096 };
 
 bool fatal_is_crash(int number) {
   return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL ||
@@ -33,6 +36,15 @@ void fatal_catch(void (*handler)(int number)) {
 void fatal_pass_on(int number) {
   signal(number, SIG_DFL);
   raise(number);
+}
+
+void fatal_print(const char *format, ...) {
+  char text[TEXT_BYTES];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  (void)!write(STDERR_FILENO, text, strlen(text));
 }
 
 void fatal_exit(int status) {

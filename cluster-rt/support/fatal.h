@@ -15,6 +15,9 @@ void fatal_catch_one(int number, void (*handler)(int number));
 /* From such a handler: the process ends by the signal as soon as the handler returns. */
 void fatal_pass_on(int number);
 
+/* Prints on standard error with no lock and no allocation, unlike even dprintf. */
+__attribute__((format(printf, 1, 2))) void fatal_print(const char *format, ...);
+
 /* Ends the process without _exit, which the runtime replaces. */
 _Noreturn void fatal_exit(int status);
 

@@ -16,13 +16,21 @@ struct loan {
   sigset_t mask;
 };
 
-/* Between these two, the thread counts as the driver's. Those that it starts do so for ever, and
- * with `starts_threads` they get none of the program's signals. */
-void thread_lend(struct loan *loan, bool starts_threads);
+enum loan_purpose {
+  TO_START_THREADS, /* they are the runtime's, and get none of the program's signals */
+  TO_START_DRIVER,  /* likewise, but they are the driver's, as this one is meanwhile */
+  TO_RUN_DRIVER,    /* this one is the driver's meanwhile, and still gets signals */
+};
+
+/* These go round a library's call. */
+void thread_lend(struct loan *loan, enum loan_purpose purpose);
 void thread_take_back(const struct loan *loan);
 
 /* Safe in a signal handler. */
 bool thread_is_drivers(void);
+
+/* Whether a thread of that name is the runtime's or the driver's. */
+bool thread_is_named_as_ours(const char *name);
 
 /* The cores that this process may use. */
 int thread_cores(void);

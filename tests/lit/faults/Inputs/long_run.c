@@ -54,6 +54,8 @@ int main(int argc, char **argv) {
       getchar();
     }
   }
-  for (long i = 0, value = 0; i < N; i++)
-    assert(a[i] == (value += expected[i]));
+  for (long i = 0, value = 0; i < N; i++) {
+    value += expected[i];
+    assert(a[i] == value);
+  }
 }

@@ -1,11 +1,12 @@
 /* Host threads use directives at once: on arrays of their own, on one that they share, and on
- * queues. With an argument, main returns while they are still at it. */
+ * queues. With "endless", main returns while they are still at it, and with "leave" it ends first. */
 #include <assert.h>
 #include <openacc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #ifdef OWN_MPI
 #include <mpi.h>
 #endif
@@ -51,23 +52,28 @@ static void *work(void *number) {
   return NULL;
 }
 
+static void report(void) { puts(is_endless || steps_done == THREADS * STEPS ? "right" : "wrong"); }
+
 int main(int argc, char **argv) {
 #ifdef OWN_MPI
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &(int){0});
 #endif
-  (void)argv;
-  is_endless = argc > 1;
+  is_endless = argc > 1 && strcmp(argv[1], "endless") == 0;
   for (int i = 0; i < N; i++)
     table[i] = i;
   acc_copyin(rows, sizeof rows);
   pthread_t threads[THREADS];
   for (size_t i = 0; i < THREADS; i++)
     pthread_create(&threads[i], NULL, work, (void *)i);
+  if (argc > 1 && !is_endless) {
+    atexit(report);
+    pthread_exit(NULL);
+  }
   while (is_endless && steps_done < STEPS)
     sched_yield();
   for (int i = 0; i < THREADS && !is_endless; i++)
     pthread_join(threads[i], NULL);
-  puts("right");
+  report();
 #ifdef OWN_MPI
   MPI_Finalize();
 #endif

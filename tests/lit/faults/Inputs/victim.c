@@ -61,8 +61,10 @@ static void await_signal(void) {
   if (is("handle"))
     signal(SIGINT, note_interrupt);
   if (is("handle-exit"))
-    signal(SIGINT, exit);
-  dprintf(STDOUT_FILENO, "ready\n");
+    signal(SIGINT, exit); /* NOLINT(bugprone-signal-handler): programs do */
+  /* Not through a stream, which exit() in the handler might flush a second time. */
+  if (write(STDOUT_FILENO, "ready\n", strlen("ready\n")) < 0)
+    abort();
   while (is("idle"))
     pause();
   while (!is_interrupted)
@@ -81,7 +83,7 @@ static void meet_event(void) {
   if (strncmp(event, "fork", 4) == 0)
     run_child();
   if (is("system"))
-    printf("child: %d\n", system(getenv("COMMAND")));
+    printf("child: %d\n", system(getenv("COMMAND"))); /* NOLINT(bugprone-command-processor) */
   if (is("churn"))
     churn();
   if (is("idle") || is("busy") || strncmp(event, "handle", 6) == 0)
