@@ -78,6 +78,8 @@ static void meet_event(void) {
     abort();
   if (is("_exit"))
     _exit(3);
+  if (is("_Exit"))
+    _Exit(0);
   if (is("quick_exit"))
     quick_exit(4);
   if (strncmp(event, "fork", 4) == 0)
