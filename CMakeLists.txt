@@ -5,6 +5,7 @@ project(acccluster VERSION 0.1.0 LANGUAGES C
 
 option(ACCCLUSTER_COMPILER "Build the Clang plugin and acc-cc, which need LLVM 22" ON)
 option(ACCCLUSTER_TESTS "Build the unit tests, which need cmocka" ON)
+option(ACCCLUSTER_SANITIZE "Build the runtime and the tools with ASan and UBSan" OFF)
 
 if(ACCCLUSTER_COMPILER)
   # The plugin needs Clang anyway, and it gets through LLVM's headers in half the time of GCC.
@@ -34,6 +35,7 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Werror)
+include(cmake/sanitizers.cmake)
 
 # The build tree has the installed layout.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -43,6 +45,7 @@ include(cmake/libraries.cmake)
 
 add_subdirectory(cluster-rt)
 add_subdirectory(instrument-rt)
+add_subdirectory(tools/common)
 add_subdirectory(tools/advisor)
 add_subdirectory(tools/comm)
 add_subdirectory(tools/serve)

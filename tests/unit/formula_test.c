@@ -136,7 +136,7 @@ TEST(a_contradiction_has_no_solution_and_most_are_found) {
     bool is_contradictory = inequalities_contradict(given);
     assert_false(is_contradictory && is_possible);
     impossible += !is_possible, found += is_contradictory;
-    free(given.items);
+    pool_free(given.items);
   }
   assert_true(impossible > 500 && found * 4 > impossible * 3);
 }

@@ -1,5 +1,6 @@
 /* acc-advise: reads recordings, and reports or fixes what they show. */
 #include "base/text.h"
+#include "common/option.h"
 #include "findings/correctness.h"
 #include "findings/patch.h"
 #include "findings/wording.h"
@@ -15,6 +16,10 @@
 #include <string.h>
 
 enum { DEFAULT_RANKS = 4, MAX_RANKS = 1024, NEVER = LEVEL_ERROR + 1 };
+enum { EXIT_FINDINGS = 1, EXIT_TROUBLE = 2 };
+
+const char tool_name[] = "acc-advise";
+const int tool_failure_status = EXIT_TROUBLE;
 
 static const char USAGE[] =
     "usage: acc-advise [OPTION]... DATABASE...\n"
@@ -33,14 +38,6 @@ struct options {
   int64_t ranks;
   int fail_on;
 };
-
-static int64_t read_ranks(const char *text) {
-  char *end;
-  int64_t ranks = strtoll(text, &end, 10);
-  if (*end || ranks < 1 || ranks > MAX_RANKS)
-    fail("--ranks takes a number from 1 to %d, not '%s'", MAX_RANKS, text);
-  return ranks;
-}
 
 static int read_level(const char *text) {
   for (enum level level = LEVEL_NOTE; level <= LEVEL_ERROR; level++)
@@ -66,7 +63,7 @@ static struct options read_options(int count, char **words) {
     if (option == 'h')
       exit(fputs(USAGE, stdout) < 0 ? EXIT_TROUBLE : EXIT_SUCCESS);
     options.format = option == 'f' ? optarg : options.format;
-    options.ranks = option == 'r' ? read_ranks(optarg) : options.ranks;
+    options.ranks = option == 'r' ? option_number("ranks", 1, MAX_RANKS) : options.ranks;
     options.fail_on = option == 'l' ? read_level(optarg) : options.fail_on;
     options.diff |= option == 'd';
     options.fix |= option == 'x';

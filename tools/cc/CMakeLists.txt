@@ -1,4 +1,5 @@
 add_executable(acc-cc command.c contents.c link.c main.c mismatch.c)
+target_link_libraries(acc-cc PRIVATE tools-common)
 # Each list becomes C strings with a comma after each.
 list(TRANSFORM ACCCLUSTER_MPI_INCLUDE_DIRS REPLACE "^(.+)$" "\"\\1\"," OUTPUT_VARIABLE mpi_folders)
 list(TRANSFORM ACCCLUSTER_MPI_LIBRARIES REPLACE "^(.+)$" "\"\\1\"," OUTPUT_VARIABLE mpi_libraries)

@@ -10,24 +10,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-void fail(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  fputs("acc-cc: error: ", stderr);
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
-  va_end(arguments);
-  exit(1);
-}
-
-void command_add(struct command *command, const char *word) {
-  char **words = realloc(command->words, (command->count + 2) * sizeof *words);
+/* It takes the word, which is null if there was no memory for it. */
+static void append(struct command *command, char *word) {
+  char **words = word ? realloc(command->words, (command->count + 2) * sizeof *words) : NULL;
   if (!words)
     fail("out of memory");
-  words[command->count++] = (char *)word;
+  words[command->count++] = word;
   words[command->count] = NULL;
   command->words = words;
 }
+
+void command_add(struct command *command, const char *word) { append(command, strdup(word)); }
 
 void command_format(struct command *command, const char *format, ...) {
   va_list arguments;
@@ -35,9 +28,13 @@ void command_format(struct command *command, const char *format, ...) {
   char *word;
   int length = vasprintf(&word, format, arguments);
   va_end(arguments);
-  if (length < 0)
-    fail("out of memory");
-  command_add(command, word);
+  append(command, length < 0 ? NULL : word);
+}
+
+void command_free(struct command *command) {
+  for (size_t i = 0; i < command->count; i++)
+    free(command->words[i]);
+  free(command->words);
 }
 
 int command_run(const struct command *command) {

@@ -1,6 +1,8 @@
-/* A command line under construction. Nothing is freed: the process is about to exec or exit. */
+/* A command line under construction. It owns copies of its words. */
 #ifndef ACC_CC_COMMAND_H
 #define ACC_CC_COMMAND_H
+
+#include "common/fail.h"
 
 #include <stddef.h>
 
@@ -12,14 +14,12 @@ struct command {
 void command_add(struct command *command, const char *word);
 __attribute__((format(printf, 2, 3))) void command_format(struct command *command,
                                                           const char *format, ...);
+void command_free(struct command *command);
 
 /* Waits for it, and returns its exit status. */
 int command_run(const struct command *command);
 
 /* Replaces this process. */
 _Noreturn void command_exec(const struct command *command);
-
-/* Prints "acc-cc: error: " and the message, and exits. */
-__attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ...);
 
 #endif

@@ -39,6 +39,7 @@ static int add_shared_libraries(struct command *finish, const struct command *cl
   command_add(&listing, "-Xlinker");
   command_format(&listing, "--dependency-file=%s", list);
   int status = command_run(&listing);
+  command_free(&listing);
   FILE *file = status == 0 ? fopen(list, "r") : NULL;
   if (!file)
     return status ? status : 1;
@@ -74,7 +75,11 @@ static int finish_kernels(const struct command *clang, const char *prefix, const
   int status = add_shared_libraries(&finish, clang, temporary);
   if (status == 0)
     status = command_run(&finish);
-  return status ? status : command_run(&last);
+  if (status == 0)
+    status = command_run(&last);
+  command_free(&finish);
+  command_free(&last);
+  return status;
 }
 
 int link_program(const struct command *clang, const char *prefix) {
@@ -91,6 +96,7 @@ int link_program(const struct command *clang, const char *prefix) {
   close(file);
   status = finish_kernels(clang, prefix, names.words[0]);
   unlink(names.words[0]);
+  command_free(&names);
   /* Make must not take a program with unfinished kernels to be up to date. */
   if (status != 0)
     unlink(output_of(clang));

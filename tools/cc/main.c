@@ -8,10 +8,14 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+const char tool_name[] = "acc-cc";
+const int tool_failure_status = EXIT_FAILURE;
 
 static const char usage[] =
     "acc-cc compiles OpenACC C for OpenCL devices and MPI ranks. It takes Clang's options, and:\n"
@@ -54,8 +58,8 @@ static bool matches(const char *argument, const char *const *patterns) {
 }
 
 static const char *find_prefix(void) {
-  char *self = realpath("/proc/self/exe", NULL);
-  if (!self)
+  static char self[PATH_MAX];
+  if (!realpath("/proc/self/exe", self))
     fail("cannot find its own folder: %s", strerror(errno));
   return dirname(dirname(self));
 }
@@ -133,7 +137,7 @@ int main(int argc, char **argv) {
     add_runtime(&command, prefix, instruments(argc, argv));
   for (int i = 1; i < argc; i++) {
     if (strcmp(argv[i], "--help") == 0)
-      return fputs(usage, stdout) < 0;
+      exit(fputs(usage, stdout) < 0);
     /* Clang then optimises in a process of its own, without the front end's plugin. */
     if (fnmatch("*-save-temps*", argv[i], 0) == 0)
       command_format(&command, "-fpass-plugin=%s/lib/acccluster-passes.so", prefix);
@@ -149,5 +153,7 @@ int main(int argc, char **argv) {
     command_exec(&command);
   add_library_folder(&command, prefix);
   add_mpi_libraries(&command);
-  return link_program(&command, prefix);
+  int status = link_program(&command, prefix);
+  command_free(&command);
+  return status;
 }

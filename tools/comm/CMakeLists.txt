@@ -3,11 +3,12 @@ pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
 
 add_executable(acc-comm
   main.c options.c problem.c
-  document.c input.c report.c save.c
+  document.c input.c json_text.c report.c save.c
   command.c scanner.c selection.c
   emit.c layout.c parts.c
   editor.c server.c)
-target_link_libraries(acc-comm PRIVATE acccluster-core PkgConfig::JANSSON PkgConfig::MICROHTTPD)
+target_link_libraries(acc-comm PRIVATE
+  acccluster-core tools-common PkgConfig::JANSSON PkgConfig::MICROHTTPD)
 target_compile_definitions(acc-comm PRIVATE SOURCE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 
 file(GLOB templates CONFIGURE_DEPENDS targets/*)

@@ -60,14 +60,18 @@ static bool read_size(struct scanner *scanner, int64_t *bytes) {
   static const struct {
     const char *word;
     int shift;
-  } units[] = {{"bytes", 0}, {"byte", 0}, {"b", 0},  {"kib", 10}, {"kb", 10}, {"k", 10},
-               {"mib", 20},  {"mb", 20},  {"m", 20}, {"gib", 30}, {"gb", 30}, {"g", 30}};
+  } units[] = {{"byte", 0}, {"b", 0},  {"kib", 10}, {"kb", 10}, {"k", 10}, {"mib", 20},
+               {"mb", 20},  {"m", 20}, {"gib", 30}, {"gb", 30}, {"g", 30}};
   const char *place = scan_place(scanner);
   double size = 0;
   if (!scan_decimal(scanner, &size))
     return scan_expected(scanner, "a size such as 4 KiB, a seed such as 'seed 7', or the end");
   for (size_t i = 0; i < sizeof units / sizeof *units; i++)
     if (scan_word(scanner, units[i].word)) {
+      /* Spaces do not matter, so the plural's s could be that of "seed". */
+      struct scanner ahead = *scanner;
+      if (i == 0 && !scan_word(&ahead, "seed"))
+        scan_word(scanner, "s");
       size = round(ldexp(size, units[i].shift));
       if (size > MOST_MESSAGE_BYTES)
         return scan_refuse(scanner, place, "this is over the limit of %d bytes",
@@ -110,11 +114,16 @@ static bool read_command(struct scanner scanner, struct command *command) {
     command->senders = selection_of_all(command->rank_count);
   else if (!read_ranks(&scanner, command))
     return false;
-  if (!command->has_receivers)
-    command->receivers =
-        (struct selection){duplicate(command->senders.ranks, command->senders.count * sizeof(int)),
-                           command->senders.count};
+  if (!command->has_receivers) {
+    command->receivers = command->senders;
+    command->receivers.ranks =
+        duplicate(command->senders.ranks, command->senders.count * sizeof(int));
+  }
   return read_shape(&scanner, command) && read_options(&scanner, command);
+}
+
+static bool has_ranks(struct scanner *scanner, const struct selection *selection) {
+  return selection->count || scan_refuse(scanner, selection->place, "this selects no rank");
 }
 
 static void forget_ranks(struct command *command) {
@@ -229,7 +238,9 @@ bool command_apply(const struct document *document, const char *text, int64_t by
     forget_ranks(&command);
     is_read = read_command(scanner, &command);
   }
-  bool is_added = is_read && add_messages(document, &scanner, &command);
+  bool is_added = is_read && has_ranks(&scanner, &command.senders) &&
+                  has_ranks(&scanner, &command.receivers) &&
+                  add_messages(document, &scanner, &command);
   forget_ranks(&command);
   return is_added;
 }

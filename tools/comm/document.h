@@ -5,9 +5,7 @@
 
 #include "comm/network.h"
 #include "comm/pattern.h"
-#include "problem.h"
-
-#include <jansson.h>
+#include "json_text.h"
 
 enum { FORMAT_VERSION = 1 };
 enum { MOST_RANKS = 1 << 16, MOST_DELIVERIES = 1 << 18, MOST_FILE_BYTES = 32 << 20 };
@@ -19,13 +17,6 @@ struct document {
   struct pattern pattern;
   struct network network;
 };
-
-/* The length of the one that the text starts with, or 0. */
-size_t byte_order_mark(const char *text, size_t bytes);
-
-/* Takes UTF-8, or UTF-16 by its byte-order mark. The caller owns the result, which is null for
- * malformed text. */
-json_t *parse_json(const char *text, size_t bytes, struct problem *problem);
 
 /* Checks the "version" of any of the formats. */
 bool check_version(const json_t *json, struct problem *problem);
@@ -40,8 +31,5 @@ enum side { SENDING, RECEIVING, SIDES };
 const char *document_buffer(const struct document *document, int message, enum side side);
 
 json_t *document_blank(int rank_count);
-
-/* One message to a line. */
-void document_write(json_t *json, FILE *file);
 
 #endif

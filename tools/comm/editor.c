@@ -118,7 +118,7 @@ static json_t *type_command(struct request *request) {
 static struct text text_of(json_t *json) {
   struct text text;
   FILE *file = begin_text(&text);
-  document_write(json, file);
+  write_json(json, file);
   fclose(file);
   return text;
 }

@@ -142,7 +142,7 @@ static void print_schedule(const struct options *options, const struct document 
       fail_in(NULL);
   } else if (options->as_json) {
     json_t *report = report_json(document, &steps);
-    document_write(report, file);
+    write_json(report, file);
     json_decref(report);
   } else {
     report_text(document, &steps, file);
@@ -162,7 +162,7 @@ static int print(const struct options *options, const json_t *input, FILE *file)
   if (options->verb == VERIFY)
     status = verify(&document.pattern, options->schedule, file);
   else if (options->verb == PATTERN)
-    document_write(document.json, file);
+    write_json(document.json, file);
   else
     print_schedule(options, &document, file);
   pattern_free(&document.pattern);

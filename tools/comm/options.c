@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "common/option.h"
 #include "support/memory.h"
 
 #include <getopt.h>
@@ -44,23 +45,8 @@ static const char USAGE[] =
 static const char *const VERB_NAMES[VERBS] = {"schedule", "emit",   "edit",
                                               "pattern",  "verify", "exchanges"};
 
-void fail(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  fputs("acc-comm: error: ", stderr);
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
-  va_end(arguments);
-  exit(EXIT_TROUBLE);
-}
-
-static int read_whole(const char *option, int least, int most) {
-  char *end;
-  long value = strtol(optarg, &end, 10);
-  if (end == optarg || *end || value < least || value > most)
-    fail("--%s takes a number from %d to %d, not '%s'", option, least, most, optarg);
-  return (int)value;
-}
+const char tool_name[] = "acc-comm";
+const int tool_failure_status = EXIT_TROUBLE;
 
 static void read_cost(struct options *options, const char *option, const char *key) {
   char *end;
@@ -70,23 +56,16 @@ static void read_cost(struct options *options, const char *option, const char *k
   json_object_set_new(options->network, key, json_real(value));
 }
 
-/* Returns whether it is the second. */
-static bool read_either(const char *option, const char *first, const char *second) {
-  if (strcasecmp(optarg, first) != 0 && strcasecmp(optarg, second) != 0)
-    fail("--%s takes %s or %s, not '%s'", option, first, second, optarg);
-  return strcasecmp(optarg, second) == 0;
-}
-
 static void read_option(struct options *options, int letter, const char *word) {
   switch (letter) {
   case 'n':
-    options->ranks = read_whole("ranks", 1, MOST_RANKS);
+    options->ranks = option_number("ranks", 1, MOST_RANKS);
     break;
   case 'c':
     options->commands[options->command_count++] = optarg;
     break;
   case 'x':
-    options->exchange = read_whole("exchange", 1, INT32_MAX);
+    options->exchange = option_number("exchange", 1, INT32_MAX);
     break;
   case 'L':
     read_cost(options, "latency", "latency");
@@ -101,14 +80,14 @@ static void read_option(struct options *options, int letter, const char *word) {
     options->output = strcmp(optarg, "-") == 0 ? NULL : optarg;
     break;
   case 'f':
-    options->as_json = read_either("format", "text", "json");
+    options->as_json = option_either("format", "text", "json");
     break;
   case 't':
     options->emit.target = optarg;
     break;
   case 'm':
     options->emit.nonblocking =
-        strcasecmp(optarg, "non-blocking") == 0 || read_either("mode", "blocking", "nonblocking");
+        strcasecmp(optarg, "non-blocking") == 0 || option_either("mode", "blocking", "nonblocking");
     break;
   case 's':
     options->emit.synchronous = true;
@@ -117,7 +96,7 @@ static void read_option(struct options *options, int letter, const char *word) {
     options->emit.in_steps = true;
     break;
   case 'p':
-    options->port = read_whole("port", 0, UINT16_MAX);
+    options->port = option_number("port", 0, UINT16_MAX);
     break;
   case 'h':
     fputs(USAGE, stdout);

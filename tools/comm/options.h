@@ -2,6 +2,7 @@
 #ifndef ACCCLUSTER_TOOL_OPTIONS_H
 #define ACCCLUSTER_TOOL_OPTIONS_H
 
+#include "common/fail.h"
 #include "emit.h"
 
 enum { EXIT_UNSOUND = 1, EXIT_TROUBLE = 2 };
@@ -20,8 +21,5 @@ struct options {
 
 /* It exits after --help, and on a mistake. The result lasts until the process ends. */
 const struct options *options_read(int count, char **words);
-
-/* Prints an error, and exits with EXIT_TROUBLE. */
-__attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ...);
 
 #endif

@@ -8,7 +8,7 @@
 #include <string.h>
 
 struct selection selection_of_all(int rank_count) {
-  struct selection all = {allocate(rank_count, sizeof(int)), rank_count};
+  struct selection all = {allocate(rank_count, sizeof(int)), rank_count, NULL};
   for (int rank = 0; rank < rank_count; rank++)
     all.ranks[rank] = rank;
   return all;
@@ -89,10 +89,10 @@ bool selection_read(struct scanner *scanner, int rank_count, struct dice *dice,
   bool *chosen = allocate(2 * rank_count, sizeof *chosen), *excepted = chosen + rank_count;
   bool is_read = read_term(scanner, rank_count, dice, chosen) &&
                  (!scan_word(scanner, "except") || read_term(scanner, rank_count, dice, excepted));
-  *selection = (struct selection){allocate(rank_count, sizeof(int)), 0};
+  *selection = (struct selection){allocate(rank_count, sizeof(int)), 0, place};
   for (int rank = 0; rank < rank_count; rank++)
     if (chosen[rank] && !excepted[rank])
       selection->ranks[selection->count++] = rank;
   free(chosen);
-  return is_read && (selection->count || scan_refuse(scanner, place, "this selects no rank"));
+  return is_read;
 }

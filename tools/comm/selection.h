@@ -13,11 +13,12 @@ struct dice {
 struct selection {
   int *ranks;
   int count;
+  const char *place; /* in the command, if it was typed */
 };
 
 struct selection selection_of_all(int rank_count);
 
-/* It refuses an empty selection. */
+/* The selection may be empty. */
 bool selection_read(struct scanner *scanner, int rank_count, struct dice *dice,
                     struct selection *selection);
 

@@ -8,11 +8,9 @@
 /* Ends the process if there is none. */
 struct device_report chosen_describe(void);
 
-/* Returns null, unless the command would open a device of another type. */
-const char *chosen_vet(const struct command *command);
-
-/* As executor_run, for COMMAND_OPEN and COMMAND_DESCRIBE. The client sees `budget` bytes. */
+/* As executor_run, for COMMAND_OPEN and COMMAND_DESCRIBE. The client sees `budget` bytes. Sets
+ * the refusal if the client would open a device of another type. */
 bool chosen_run(struct executor *executor, const struct command *command, int64_t budget,
-                struct device_report *report);
+                struct device_report *report, const char **refusal);
 
 #endif

@@ -1,12 +1,11 @@
 #include "options.h"
 
+#include "common/option.h"
 #include "support/settings.h"
 
 #include <getopt.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const char USAGE[] =
     "usage: acc-serve [OPTION]...\n"
@@ -33,15 +32,8 @@ static const char USAGE[] =
 
 static const char *const VERB_NAMES[VERBS] = {"serve", "status", "keygen", "worker"};
 
-void fail(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  fputs("acc-serve: error: ", stderr);
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
-  va_end(arguments);
-  exit(EXIT_FAILURE);
-}
+const char tool_name[] = "acc-serve";
+const int tool_failure_status = EXIT_FAILURE;
 
 void fail_if(char *problem) {
   if (problem)
@@ -53,20 +45,6 @@ static int64_t read_size(const char *option) {
   if (!settings_size(optarg, &bytes))
     fail("--%s takes a size in bytes, or one such as 64M or 1.5G, not '%s'", option, optarg);
   return bytes;
-}
-
-static int64_t read_whole(const char *option, int most) {
-  char *end = NULL;
-  long value = strtol(optarg, &end, 10);
-  if (*end || value < 1 || value > most)
-    fail("--%s takes a number from 1 to %d, not '%s'", option, most, optarg);
-  return value;
-}
-
-static bool read_format(void) {
-  if (strcasecmp(optarg, "json") != 0 && strcasecmp(optarg, "text") != 0)
-    fail("--format takes text or json, not '%s'", optarg);
-  return strcasecmp(optarg, "json") == 0;
 }
 
 static void read_option(struct options *options, int letter, const char *name) {
@@ -90,13 +68,13 @@ static void read_option(struct options *options, int letter, const char *name) {
     options->job_memory = read_size(name);
     break;
   case 'c':
-    options->connections = read_whole(name, 1 << 16);
+    options->connections = option_number(name, 1, 1 << 16);
     break;
   case 't':
-    options->timeout = read_whole(name, 1 << 20);
+    options->timeout = option_number(name, 1, 1 << 20);
     break;
   default:
-    options->as_json = letter == 'J' || read_format();
+    options->as_json = letter == 'J' || option_either(name, "text", "json");
   }
 }
 

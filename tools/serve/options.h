@@ -2,6 +2,8 @@
 #ifndef ACCCLUSTER_SERVE_OPTIONS_H
 #define ACCCLUSTER_SERVE_OPTIONS_H
 
+#include "common/fail.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -18,9 +20,7 @@ struct options {
 
 struct options options_read(int count, char **words);
 
-/* Prints "acc-serve: error: ..." and exits. */
-__attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ...);
-/* Likewise, unless `problem` is null. */
+/* Fails with it, unless `problem` is null. */
 void fail_if(char *problem);
 
 #endif

@@ -24,6 +24,7 @@ static struct {
   int64_t budget;
   struct scratch scratch; /* for a payload and a reply */
   struct command piece;
+  const char *refusal;
 } worker;
 
 static void wait_for_client(struct stream *stream, short events) {
@@ -49,13 +50,14 @@ static bool run_whole(const struct command *command, int64_t offset) {
        *reply = payload + payload_room;
   if (!stream_get(&worker.stream, payload, header.payload_bytes))
     return false;
-  bool sound = header.kind == COMMAND_OPEN || header.kind == COMMAND_DESCRIBE
-                   ? chosen_run(worker.executor, command, worker.budget, (void *)reply)
-                   : executor_run(worker.executor, command, payload, reply);
+  bool sound =
+      header.kind == COMMAND_OPEN || header.kind == COMMAND_DESCRIBE
+          ? chosen_run(worker.executor, command, worker.budget, (void *)reply, &worker.refusal)
+          : executor_run(worker.executor, command, payload, reply);
   struct range unused = executor_unused_reply(worker.executor);
   int64_t gap = range_is_empty(unused) ? header.reply_bytes : unused.start - address_of(reply);
   int64_t rest = gap + range_bytes(unused);
-  if (sound) {
+  if (sound && !worker.refusal) {
     put_reply(offset, reply, gap);
     put_reply(offset + rest, reply + rest, header.reply_bytes - rest);
   }
@@ -110,11 +112,13 @@ static const char *run_requests(void) {
   for (struct request request; stream_get(stream, &request, sizeof request);) {
     const char *problem = vet_request(request);
     if (problem || !get_command(&command, request.word_count) ||
-        (problem = vet_command(&vetting, request, &command)) || (problem = chosen_vet(&command)))
+        (problem = vet_command(&vetting, request, &command)))
       return problem;
     tenancy_attend();
     bool sound = command_is_copy(command_header(&command).kind) ? run_in_pieces(&command)
                                                                 : run_whole(&command, 0);
+    if (worker.refusal)
+      return worker.refusal;
     if (!sound && !has_failed)
       stream_signal(stream, FRAME_FAILED);
     has_failed |= !sound;

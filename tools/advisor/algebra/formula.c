@@ -1,11 +1,13 @@
 #include "algebra/formula.h"
 
+#include "support/integers.h"
+
 #include <string.h>
 
 struct symbol *symbol_new(const char *name, enum symbol_kind kind, const struct frame *frame) {
   static int64_t count;
   struct symbol symbol = {.number = ++count, .name = name, .kind = kind, .frame = frame};
-  return duplicate(&symbol, sizeof symbol);
+  return pool_copy(&symbol, sizeof symbol);
 }
 
 struct symbol *symbol_class(struct symbol *symbol) {
@@ -56,14 +58,59 @@ static void sum_add(struct sum *sum, struct term term) {
   }
 }
 
+/* Every formula so far, in a hash table that is at most half full. Proofs make the same few again
+ * and again. */
+static struct {
+  const struct formula **slots;
+  size_t count, capacity;
+} made;
+
+static bool has_terms(const struct formula *formula, const struct term *terms, int count) {
+  bool is_same = formula->count == count;
+  for (int i = 0; is_same && i < count; i++)
+    is_same = formula->terms[i].coefficient == terms[i].coefficient &&
+              !term_compare(&formula->terms[i], &terms[i]);
+  return is_same;
+}
+
+static const struct formula **slot_for(const struct term *terms, int count) {
+  uint64_t hash = 0;
+  for (int i = 0; i < count; i++) {
+    hash = hash_word(hash, terms[i].coefficient);
+    for (int j = 0; j < terms[i].degree; j++)
+      hash = hash_word(hash, terms[i].factors[j]->number);
+  }
+  while (made.slots[hash &= made.capacity - 1] && !has_terms(made.slots[hash], terms, count))
+    hash++;
+  return &made.slots[hash];
+}
+
+static void widen_table(void) {
+  const struct formula **old = made.slots;
+  size_t old_capacity = made.capacity;
+  made.capacity = old_capacity ? 2 * old_capacity : 64;
+  made.slots = pool_allocate(made.capacity, sizeof *made.slots);
+  for (size_t i = 0; i < old_capacity; i++)
+    if (old[i])
+      *slot_for(old[i]->terms, old[i]->count) = old[i];
+  pool_free(old);
+}
+
 static const struct formula *sum_result(const struct sum *sum) {
   if (sum->failed)
     return NULL;
-  size_t bytes = (size_t)sum->count * sizeof *sum->terms;
-  struct formula *formula = allocate_raw(sizeof *formula + bytes);
-  formula->count = sum->count;
-  memcpy(formula->terms, sum->terms, bytes);
-  return formula;
+  if (2 * made.count >= made.capacity)
+    widen_table();
+  const struct formula **slot = slot_for(sum->terms, sum->count);
+  if (!*slot) {
+    size_t bytes = (size_t)sum->count * sizeof *sum->terms;
+    struct formula *formula = pool_allocate(1, sizeof *formula + bytes);
+    formula->count = sum->count;
+    memcpy(formula->terms, sum->terms, bytes);
+    *slot = formula;
+    made.count++;
+  }
+  return *slot;
 }
 
 static const struct formula *formula_of(struct term term) {
@@ -150,15 +197,7 @@ bool formula_is_constant(const struct formula *formula, int64_t *value) {
   return true;
 }
 
-bool formula_equal(const struct formula *a, const struct formula *b) {
-  if (!a || !b || a->count != b->count)
-    return false;
-  for (int i = 0; i < a->count; i++)
-    if (a->terms[i].coefficient != b->terms[i].coefficient ||
-        term_compare(&a->terms[i], &b->terms[i]))
-      return false;
-  return true;
-}
+bool formula_equal(const struct formula *a, const struct formula *b) { return a && a == b; }
 
 bool formula_offset(const struct formula *a, const struct formula *b, int64_t *offset) {
   return formula_is_constant(formula_subtract(a, b), offset);

@@ -1,5 +1,5 @@
-/* Integer polynomials over symbols. A formula never changes once it is made. A null one is a value
- * that is not known, and whatever is computed from it is null too. */
+/* Integer polynomials over symbols. A formula never changes, and equal ones are one object. A null
+ * one is a value that is not known, and whatever is computed from it is null too. */
 #ifndef ACCCLUSTER_ADVISOR_FORMULA_H
 #define ACCCLUSTER_ADVISOR_FORMULA_H
 

@@ -123,10 +123,10 @@ bool inequalities_contradict(inequalities given) {
       add_formula(&system, &unknowns, *formula);
   while (system.rows.count && !system.is_contradictory) {
     struct system next = eliminate(&system, cheapest_column(&system, unknowns.count));
-    free(system.rows.items);
+    pool_free(system.rows.items);
     system = next;
   }
-  free(system.rows.items);
+  pool_free(system.rows.items);
   return system.is_contradictory;
 }
 

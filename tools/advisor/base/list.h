@@ -1,7 +1,8 @@
-/* Growing arrays. acc-advise builds what it knows once and keeps it until it exits. */
+/* Growing arrays, in the pool. */
 #ifndef ACCCLUSTER_ADVISOR_LIST_H
 #define ACCCLUSTER_ADVISOR_LIST_H
 
+#include "base/pool.h"
 #include "support/memory.h"
 
 /* {0} is the empty list. */
@@ -13,8 +14,8 @@
 
 /* Appends an item, and may move the others. The item must not be computed from the list. */
 #define PUSH(list, ...)                                                                            \
-  ((list).items = reserve((list).items, &(list).capacity, (list).count + 1,                        \
-                          sizeof(__typeof__(*(list).items))),                                      \
+  ((list).items = pool_reserve((list).items, &(list).capacity, (list).count + 1,                   \
+                               sizeof(__typeof__(*(list).items))),                                 \
    (list).items[(list).count] = (__VA_ARGS__), (void)(list).count++)
 
 #define LAST(list) ((list).items[(list).count - 1])

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/pool.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +15,9 @@ const char *text_format(const char *format, ...) {
   va_end(arguments);
   if (length < 0)
     fail("no memory left");
-  return text;
+  const char *kept = pool_copy(text, length + 1);
+  free(text);
+  return kept;
 }
 
 const char *text_of(const char *bytes, size_t count) {
@@ -28,14 +32,4 @@ bool text_among(const char *word, const char *words) {
     if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
       return true;
   return false;
-}
-
-void fail(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  fputs("acc-advise: error: ", stderr);
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
-  va_end(arguments);
-  exit(EXIT_TROUBLE);
 }

@@ -1,11 +1,11 @@
-/* Text that lasts until acc-advise exits. */
+/* Text, in the pool. */
 #ifndef ACCCLUSTER_ADVISOR_TEXT_H
 #define ACCCLUSTER_ADVISOR_TEXT_H
 
+#include "common/fail.h"
+
 #include <stdbool.h>
 #include <stddef.h>
-
-enum { EXIT_FINDINGS = 1, EXIT_TROUBLE = 2 };
 
 const char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 const char *text_of(const char *bytes, size_t count);
@@ -14,8 +14,5 @@ const char *text_of(const char *bytes, size_t count);
 bool text_is(const char *a, const char *b);
 /* Whether `word` is one of `words`, which have a space between each two. */
 bool text_among(const char *word, const char *words);
-
-/* Prints an error and exits with EXIT_TROUBLE. */
-_Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif

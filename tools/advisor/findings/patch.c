@@ -152,8 +152,11 @@ static int64_t print_hunk(FILE *out, const struct source *source, edits *list, i
 
 /* From the current folder if it lies under that, as `patch -p1` and `git apply` want it. */
 static const char *patch_name(const struct source *source) {
-  const char *folder = text_format("%s/", getcwd(NULL, 0)), *path = realpath(source->path, NULL);
-  path = path ? path : source->path;
+  char *here = getcwd(NULL, 0), *real = realpath(source->path, NULL);
+  const char *folder = text_format("%s/", here ? here : "");
+  const char *path = text_format("%s", real ? real : source->path);
+  free(here);
+  free(real);
   return path + (strncmp(path, folder, strlen(folder)) ? 1 : strlen(folder));
 }
 

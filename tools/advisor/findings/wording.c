@@ -51,7 +51,7 @@ const char *words_for_bytes(int64_t bytes) {
              : scaled((double)bytes / 1000, (const char *[]){"kB", "MB", "GB", "TB", NULL});
 }
 
-const char *words_for_seconds(double seconds) {
+static const char *words_for_seconds(double seconds) {
   return scaled(seconds * 1e6, (const char *[]){"µs", "ms", "s", NULL});
 }
 

@@ -10,7 +10,6 @@ const char *level_name(enum level level);
 const char *rule_description(const char *rule);
 
 const char *words_for_bytes(int64_t bytes);                    /* "1.28 MB" */
-const char *words_for_seconds(double seconds);                 /* "0.4 ms" */
 const char *words_for_count(int64_t count, const char *thing); /* "2 errors" */
 const char *words_for_place(struct place place);               /* "heat.c:31:5" */
 

@@ -29,7 +29,7 @@ static void join(hints *all, struct halo *halo) {
       PUSH((*hint)->halos, halo);
       return;
     }
-  struct hint *hint = allocate(1, sizeof *hint);
+  struct hint *hint = pool_allocate(1, sizeof *hint);
   hint->model = halo;
   PUSH(hint->halos, halo);
   PUSH(*all, hint);

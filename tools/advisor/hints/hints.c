@@ -29,7 +29,7 @@ struct adviser {
 };
 
 static struct outlook predict(const struct adviser *adviser) {
-  struct outlook outlook = {.runs = allocate(adviser->surveys.count, sizeof *outlook.runs)};
+  struct outlook outlook = {.runs = pool_allocate(adviser->surveys.count, sizeof *outlook.runs)};
   for (size_t i = 0; i < adviser->surveys.count; i++) {
     outlook.runs[i] = replay(adviser->surveys.items[i], (int)adviser->report->forecast.ranks);
     outlook.bytes += outlook.runs[i].bytes;

@@ -223,7 +223,7 @@ static void finish(struct replayer *replayer) {
   for (size_t i = 0; i < replayer->survey->kernels.count; i++) {
     kernel_memo_free(&replayer->memos[i]);
     free((void *)replayer->kernels[i].nodes);
-    free((void *)replayer->kernels[i].accesses);
+    pool_free((void *)replayer->kernels[i].accesses);
   }
   free((void *)replayer->blocks);
   free(replayer->memos);
@@ -236,12 +236,13 @@ struct prediction replay(const struct survey *survey, int ranks) {
                               .planner = {.rank_count = ranks, .mode = SPLIT_ALWAYS},
                               .kernels = allocate(count, sizeof(struct acc_kernel)),
                               .memos = allocate(count, sizeof(struct kernel_memo)),
-                              .prediction.kernels = allocate(count, sizeof(struct kernel_traffic))};
+                              .prediction.kernels =
+                                  pool_allocate(count, sizeof(struct kernel_traffic))};
   for (size_t i = 0; i < count; i++) {
     replayer.kernels[i] = with_assumed_hints(survey->kernels.items[i]);
     replayer.memos[i] = kernel_memo_new(&replayer.kernels[i]);
     replayer.prediction.kernels[i].bytes =
-        allocate(replayer.kernels[i].array_count, sizeof(int64_t));
+        pool_allocate(replayer.kernels[i].array_count, sizeof(int64_t));
   }
   if (!fold_visit(survey->events.items, survey->events.count, follow, &replayer))
     survey_fail(survey);

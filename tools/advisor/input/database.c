@@ -37,7 +37,7 @@ void database_each(const struct recording *recording, const char *query,
 
 const char *column_text(sqlite3_stmt *row, int column) {
   const char *text = (const char *)sqlite3_column_text(row, column);
-  return text ? duplicate_text(text) : NULL;
+  return text ? pool_copy(text, strlen(text) + 1) : NULL;
 }
 
 static void take_integer(sqlite3_stmt *row, void *value) {

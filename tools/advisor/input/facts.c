@@ -54,7 +54,7 @@ static const struct variable *read_variable(struct reader *reader, const json_t 
   const json_t *extent;
   EACH_JSON (extent, object, "shape")
     PUSH(variable.shape, json_string_value(extent));
-  return duplicate(&variable, sizeof variable);
+  return pool_copy(&variable, sizeof variable);
 }
 
 static struct item *read_item(struct reader *reader, const json_t *object) {
@@ -71,7 +71,7 @@ static struct item *read_item(struct reader *reader, const json_t *object) {
          (struct dimension){read_span(reader, part), lower ? lower : "", length ? length : "",
                             optional_text(part, "hint"), flag(part, "is_index")});
   }
-  return duplicate(&item, sizeof item);
+  return pool_copy(&item, sizeof item);
 }
 
 static void read_directive(struct reader *reader, struct statement *statement,
@@ -82,7 +82,7 @@ static void read_directive(struct reader *reader, struct statement *statement,
   statement->is_compute = flag(object, "compute");
   const json_t *entry, *item;
   EACH_JSON (entry, object, "clauses") {
-    struct clause *clause = allocate(1, sizeof *clause);
+    struct clause *clause = pool_allocate(1, sizeof *clause);
     *clause = (struct clause){text(reader, entry, "name"), read_span(reader, entry),
                               flag(entry, "macro"), .modified = flag(entry, "modified")};
     EACH_JSON (item, entry, "items") {
@@ -113,7 +113,7 @@ static struct statement *read_statement(struct reader *reader, const json_t *obj
     return NULL;
   reader->source = reader->unit->sources.items[file];
   const char *kind = text(reader, object, "kind");
-  struct statement *statement = allocate(1, sizeof *statement);
+  struct statement *statement = pool_allocate(1, sizeof *statement);
   *statement = (struct statement){.source = reader->source,
                                   .span = read_span(reader, object),
                                   .function = optional_text(object, "function"),
@@ -143,8 +143,9 @@ struct unit *facts_read(struct program *program, const char *facts) {
     if (text_is((*unit)->facts, facts))
       return *unit;
   const json_t *root = json_loads(facts, 0, NULL), *entry;
-  struct reader reader = {program, allocate(1, sizeof *reader.unit), .failed = !root};
+  struct reader reader = {program, pool_allocate(1, sizeof *reader.unit), .failed = !root};
   reader.unit->facts = facts;
+  reader.unit->json = root;
   EACH_JSON (entry, root, "files") {
     PUSH(reader.unit->sources, program_source(program, text(&reader, entry, "path")));
     reader.failed |= !LAST(reader.unit->sources);

@@ -6,6 +6,7 @@
 
 struct unit {
   const char *facts;
+  const struct json_t *json; /* the same, parsed; it owns the texts */
   LIST(const struct source *) sources;
   LIST(struct statement *) statements;
   LIST(struct site *) sites; /* by number, and null until a recording has them */

@@ -81,14 +81,14 @@ static void try(struct search *search, struct term a, char operation, struct ter
 }
 
 static struct term constant_term(const struct search *search, int value) {
-  struct term term = {text_format("%d", value), allocate(search->count, sizeof(wide))};
+  struct term term = {text_format("%d", value), pool_allocate(search->count, sizeof(wide))};
   for (size_t i = 0; i < search->count; i++)
     term.values[i] = value;
   return term;
 }
 
 static bool variable_term(const struct search *search, const char *name, struct term *term) {
-  *term = (struct term){name, allocate(search->count, sizeof(wide))};
+  *term = (struct term){name, pool_allocate(search->count, sizeof(wide))};
   for (size_t i = 0; i < search->count; i++) {
     const struct sample *sample = &search->samples[i];
     int64_t value;

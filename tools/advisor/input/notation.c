@@ -188,7 +188,7 @@ static const char *indirect_text(const struct formula *formula, const meanings *
     PUSH(wider, (struct meaning){meaning->name, own});
   }
   const char *text = formula && wider.count > scope->count ? sum_text(formula, &wider) : NULL;
-  free(wider.items);
+  pool_free(wider.items);
   return text;
 }
 

@@ -27,12 +27,6 @@ const char *span_text(const struct source *source, struct span span) {
   return text_of(source->text + span.begin, span.end - span.begin);
 }
 
-bool statement_holds(const struct statement *outer, const struct statement *inner) {
-  while (inner && inner != outer)
-    inner = inner->parent;
-  return inner;
-}
-
 const struct clause *statement_clause(const struct statement *directive, const char *name) {
   EACH (clause, directive->clauses)
     if (text_is((*clause)->name, name))

@@ -108,8 +108,6 @@ size_t place_offset(struct place place);
 struct place statement_place(const struct statement *statement);
 const char *span_text(const struct source *source, struct span span);
 
-/* Whether `inner` is `outer`, or lies in it. */
-bool statement_holds(const struct statement *outer, const struct statement *inner);
 const struct clause *statement_clause(const struct statement *directive, const char *name);
 const struct variable *statement_variable(const struct statement *statement, const char *name);
 

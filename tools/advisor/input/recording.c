@@ -88,12 +88,12 @@ static struct source *source_new(const char *name, const char *path, sqlite3_stm
   struct source source = {.name = name, .path = path};
   const void *bytes = sqlite3_column_blob(row, 3);
   source.bytes = bytes ? (size_t)sqlite3_column_bytes(row, 3) : 0;
-  char *copy = allocate(source.bytes + 1, 1);
+  char *copy = pool_allocate(source.bytes + 1, 1);
   source.text = bytes ? memcpy(copy, bytes, source.bytes) : copy;
   for (size_t at = 0; at <= source.bytes; at++)
     if (!at || source.text[at - 1] == '\n')
       PUSH(source.lines, at);
-  return duplicate(&source, sizeof source);
+  return pool_copy(&source, sizeof source);
 }
 
 static void take_file(sqlite3_stmt *row, void *context) {
@@ -148,7 +148,7 @@ static struct site *site_new(struct loader *loader, sqlite3_stmt *row) {
       site.side == HOST
           ? statement_in(loader, row)
           : ((struct visit *)referent(loader, &loader->visits, row, 12))->point.statement;
-  return duplicate(&site, sizeof site);
+  return pool_copy(&site, sizeof site);
 }
 
 static void set_site(struct loader *loader, sqlite3_stmt *row, const struct site *site) {
@@ -168,7 +168,7 @@ static void take_point(sqlite3_stmt *row, void *context) {
   for (enum stage stage = STAGE_BEFORE; stage <= STAGE_EXIT; stage++)
     if (text_is(site->kind, STAGES[stage]))
       visit.point.stage = stage;
-  PUSH(loader->recording->visits, duplicate(&visit, sizeof visit));
+  PUSH(loader->recording->visits, pool_copy(&visit, sizeof visit));
   *entry(loader, &loader->visits, row, 0) = LAST(loader->recording->visits);
   set_site(loader, row, site);
 }
@@ -186,7 +186,7 @@ static void take_site(sqlite3_stmt *row, void *context) {
 static void take_set(sqlite3_stmt *row, void *context) {
   struct loader *loader = context;
   struct set set = {.is_coarse = integer(row, 1)};
-  *entry(loader, &loader->sets, row, 0) = duplicate(&set, sizeof set);
+  *entry(loader, &loader->sets, row, 0) = pool_copy(&set, sizeof set);
 }
 
 static void take_box(sqlite3_stmt *row, void *context) {
@@ -219,7 +219,7 @@ static void take_array(sqlite3_stmt *row, void *context) {
                         .allocations = integer(row, 6),
                         .doubt = column_text(row, 7)};
   array.element_bytes += !array.element_bytes;
-  PUSH(loader->recording->arrays, duplicate(&array, sizeof array));
+  PUSH(loader->recording->arrays, pool_copy(&array, sizeof array));
   *entry(loader, &loader->arrays, row, 0) = LAST(loader->recording->arrays);
 }
 
@@ -273,7 +273,7 @@ static void take_binding(sqlite3_stmt *row, void *context) {
 
 static struct signature *signature_in(struct loader *loader, sqlite3_stmt *row, int column) {
   void **signature = entry(loader, &loader->signatures, row, column);
-  return *signature ? *signature : (*signature = allocate(1, sizeof(struct signature)));
+  return *signature ? *signature : (*signature = pool_allocate(1, sizeof(struct signature)));
 }
 
 static void take_passage(sqlite3_stmt *row, void *context) {
@@ -337,7 +337,7 @@ static const struct {
 };
 
 void recording_load(struct program *program, const char *path) {
-  struct recording *recording = allocate(1, sizeof *recording);
+  struct recording *recording = pool_allocate(1, sizeof *recording);
   recording->path = path;
   database_open(recording);
   struct loader loader = {.program = program, .recording = recording};
@@ -374,6 +374,6 @@ bool visits_evaluate(const struct visit *const visits[2], const struct statement
       if (visits[i] && visit_value(visits[i], array, (*variable)->name, value))
         PUSH(scope, (struct meaning){(*variable)->name, formula_constant(*value)});
   bool is_known = formula_is_constant(formula_parse(text, &scope), value);
-  free(scope.items);
+  pool_free(scope.items);
   return is_known;
 }

@@ -73,7 +73,7 @@ static bool is_sound(const struct acc_kernel *kernel, struct acc_node node) {
 }
 
 static void read_nodes(struct surveyed *surveyed, json_t *json) {
-  struct acc_node *nodes = allocate(json_array_size(json), sizeof *nodes);
+  struct acc_node *nodes = pool_allocate(json_array_size(json), sizeof *nodes);
   surveyed->kernel.nodes = nodes;
   json_t *item = NULL;
   EACH_JSON (item, json) {
@@ -85,7 +85,8 @@ static void read_nodes(struct surveyed *surveyed, json_t *json) {
 }
 
 static struct acc_access *read_accesses(const struct surveyed *surveyed, json_t *json) {
-  struct acc_access *accesses = allocate(json_array_size(json), sizeof *accesses), *next = accesses;
+  struct acc_access *accesses = pool_allocate(json_array_size(json), sizeof *accesses),
+                    *next = accesses;
   json_t *item = NULL;
   EACH_JSON (item, json) {
     unpack(surveyed->survey, item, "[IIII]", &next->array, &next->offset, &next->bytes,
@@ -154,7 +155,7 @@ static struct remark read_remark(const struct surveyed *surveyed, json_t *json) 
 
 static struct surveyed *read_kernel(const struct program *program, struct survey *survey,
                                     json_t *json) {
-  struct surveyed *surveyed = allocate(1, sizeof *surveyed);
+  struct surveyed *surveyed = pool_allocate(1, sizeof *surveyed);
   struct acc_kernel *kernel = &surveyed->kernel;
   json_t *accesses = NULL, *hinted = NULL, *item = NULL;
   surveyed->survey = survey;
@@ -198,7 +199,6 @@ static struct summary *read_indices(const struct survey *survey, json_t *json) {
   return summary;
 }
 
-/* Its texts stay in use. */
 static void read_survey(const struct program *program, struct survey *survey, json_t *json) {
   int64_t version = 0;
   unpack(survey, json, "{s:I}", "version", &version);
@@ -222,14 +222,16 @@ static void read_survey(const struct program *program, struct survey *survey, js
 }
 
 struct survey *survey_load(const struct program *program, sqlite3 *database, const char *path) {
-  struct survey *survey = allocate(1, sizeof *survey);
+  struct survey *survey = pool_allocate(1, sizeof *survey);
   survey->path = path;
   sqlite3_stmt *query = NULL;
   sqlite3_prepare_v2(database, "SELECT json FROM itineraries", -1, &query, NULL);
   int status = sqlite3_step(query);
   require(survey, status == SQLITE_ROW || status == SQLITE_DONE);
-  if (status == SQLITE_ROW)
-    read_survey(program, survey, json_loads((const char *)sqlite3_column_text(query, 0), 0, NULL));
+  if (status == SQLITE_ROW) {
+    survey->json = json_loads((const char *)sqlite3_column_text(query, 0), 0, NULL);
+    read_survey(program, survey, survey->json);
+  }
   sqlite3_finalize(query);
   return survey;
 }

@@ -63,6 +63,7 @@ struct survey {
   const struct recording *recording; /* the caller sets this, and its number among them */
   size_t number;
   const char *path;
+  struct json_t *json; /* it owns the texts */
   LIST(struct surveyed *) kernels;
   LIST(struct summary *) indices;
   LIST(int64_t) events; /* as in support/fold.h and data/itinerary.h */

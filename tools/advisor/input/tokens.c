@@ -120,7 +120,7 @@ static size_t read_line(token_list *list, const char *text, size_t at, size_t li
 
 /* Pairs the brackets, and puts an empty token at each end so that neighbours can be read. */
 static struct phrase finish(token_list list, bool *is_balanced) {
-  struct token *tokens = allocate(list.count + 3, sizeof *tokens);
+  struct token *tokens = pool_allocate(list.count + 3, sizeof *tokens);
   LIST(struct token *) open = {0};
   tokens[0].text = tokens[list.count + 1].text = tokens[list.count + 2].text = "";
   bool balanced = true;
@@ -297,12 +297,12 @@ static void read_headers(struct outline *outline, const struct program *program,
     int depth = 0;
     read_text(outline, &ignored, (*other)->text, (struct span){0, (*other)->bytes}, &depth);
     outline->open_conditionals = 0;
-    free(ignored.items);
+    pool_free(ignored.items);
   }
 }
 
 struct outline *outline_of(const struct program *program, const struct source *source) {
-  struct outline *outline = allocate(1, sizeof *outline);
+  struct outline *outline = pool_allocate(1, sizeof *outline);
   token_list raw = {0}, list = {0};
   size_t at = 0;
   int depth = 0;

@@ -79,7 +79,7 @@ const struct formula *function_value(struct walker *walker, const struct token *
   walker->locals.count = walker->first_local;
   walker->first_local = first_local;
   walker->source = source;
-  free(slots.items);
+  pool_free(slots.items);
   return value;
 }
 

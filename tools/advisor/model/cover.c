@@ -104,7 +104,7 @@ static struct nest nest_of(struct proof *proof, struct sweep sweep) {
     *extent = (struct extent){renamed(&renaming, extent->first), renamed(&renaming, extent->end)};
   }
   nest.is_exact &= renaming.known.count == (size_t)nest.count;
-  free(renaming.known.items);
+  pool_free(renaming.known.items);
   return nest;
 }
 
@@ -272,7 +272,7 @@ static void guess(struct proof *proof, struct nest nest, int axis, const struct 
   PUSH(own, formula_replace(axis_room(nest.axes[axis]), choice));
   nest_fix(&nest, axis, value);
   guess_iterations(proof, nest, own);
-  free(own.items);
+  pool_free(own.items);
 }
 
 static void guess_iterations(struct proof *proof, struct nest nest, inequalities conditions) {
@@ -372,9 +372,9 @@ bool sweep_is_covered(struct sweep inner, sweeps limits, sweeps covers) {
   define_symbols(&proof);
   bool is_covered = inequalities_contradict(proof.given) || some_case_holds(&proof, 0);
   EACH (conditions, proof.cases)
-    free(conditions->items);
-  free(proof.cases.items);
-  free(proof.given.items);
+    pool_free(conditions->items);
+  pool_free(proof.cases.items);
+  pool_free(proof.given.items);
   return is_covered;
 }
 

@@ -163,7 +163,7 @@ void message_measure(const struct walker *walker, const struct message *message)
   allow_for_wrapping(model, message, &section);
   if (section.rank == 1) {
     access->start = message->start.values[0];
-    access->layout = duplicate(&layout, sizeof layout);
+    access->layout = pool_copy(&layout, sizeof layout);
   }
   access->section = section_is_known(&section) ? section : (struct section){0};
 }

@@ -8,7 +8,7 @@
 #include <ctype.h>
 #include <string.h>
 
-struct post *messages_begin(void) { return allocate(1, sizeof(struct post)); }
+struct post *messages_begin(void) { return pool_allocate(1, sizeof(struct post)); }
 
 struct phrase argument_at(const struct token *name, int number) {
   struct phrase rest = token_inside(name + 1), argument, last = {rest.end, rest.end};

@@ -106,7 +106,7 @@ static void mark_strides(const struct access *access) {
 }
 
 struct model *model_build(const struct program *program) {
-  struct model *model = allocate(1, sizeof *model);
+  struct model *model = pool_allocate(1, sizeof *model);
   model->program = program;
   struct walker walker = {.model = model, .steps = MAX_STEPS, .post = messages_begin()};
   variables_list_members(&walker);

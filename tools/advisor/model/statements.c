@@ -15,7 +15,7 @@ struct frame *frame_open(struct walker *walker, enum frame_kind kind, const stru
                         .parent = walker->frame,
                         .depth = walker->frame ? walker->frame->depth + 1 : 1,
                         .place = place_at(walker->source, token->offset)};
-  return walker->frame = duplicate(&frame, sizeof frame);
+  return walker->frame = pool_copy(&frame, sizeof frame);
 }
 
 static bool add_guard(const struct symbol *symbol, const void *frame) {
@@ -323,7 +323,7 @@ static void follow_directive(struct walker *walker, struct phrase whole,
 static struct moment *moment_open(struct walker *walker, const struct statement *statement) {
   if (!statement || walker->construct || (walker->moment && walker->moment->statement == statement))
     return NULL;
-  struct moment *moment = allocate(1, sizeof *moment);
+  struct moment *moment = pool_allocate(1, sizeof *moment);
   *moment = (struct moment){statement, walker->moment, .before = position_next(walker)};
   EACH (variable, statement->scope) {
     const char *name = (*variable)->name;

@@ -19,7 +19,7 @@ static enum symbol_kind kind_by_use(const struct walker *walker, const char *nam
 static struct slot *slot_new(const char *name, enum symbol_kind kind, const struct frame *frame) {
   struct slot slot = {.name = name, .kind = kind, .anchor = symbol_new(name, kind, frame)};
   slot.value = formula_symbol(slot.anchor);
-  return duplicate(&slot, sizeof slot);
+  return pool_copy(&slot, sizeof slot);
 }
 
 static struct slot *global_find(struct walker *walker, const char *name) {
@@ -175,7 +175,7 @@ struct symbol *pointer_base(const struct formula *pointer, const struct formula 
 
 struct side_words *pointer_sides(struct symbol *base) {
   if (!base->sides)
-    base->sides = allocate(MAX_RANK, sizeof *base->sides);
+    base->sides = pool_allocate(MAX_RANK, sizeof *base->sides);
   return base->sides;
 }
 

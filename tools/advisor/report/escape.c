@@ -1,5 +1,6 @@
 #include "report/escape.h"
 
+#include "base/pool.h"
 #include "base/text.h"
 #include "support/columns.h"
 #include "support/memory.h"
@@ -126,7 +127,7 @@ void put_json(FILE *out, json_t *json) {
 }
 
 const char *uri_of(const char *path) {
-  char *uri = allocate(sizeof "file://" + 3 * strlen(path), 1);
+  char *uri = pool_allocate(sizeof "file://" + 3 * strlen(path), 1);
   char *next = stpcpy(uri, *path == '/' ? "file://" : "");
   for (const unsigned char *byte = (const unsigned char *)path; *byte; byte++)
     next += sprintf(next, isalnum(*byte) || strchr("/-._~", *byte) ? "%c" : "%%%02X", *byte);

@@ -92,7 +92,7 @@ struct mark {
 
 /* One for each line, from 1. */
 static struct mark *marks_of(const struct report *report, const struct source *source) {
-  struct mark *marks = allocate(source->lines.count + 1, sizeof *marks);
+  struct mark *marks = pool_allocate(source->lines.count + 1, sizeof *marks);
   EACH (finding, report->findings) {
     if (finding->place.source == source && (size_t)finding->place.line <= source->lines.count) {
       struct mark *mark = &marks[finding->place.line];

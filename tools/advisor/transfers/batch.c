@@ -69,7 +69,7 @@ static struct subarray batch_for(const struct family *family, const struct entry
                 ? own
                 : (struct subarray){0};
   }
-  free(all.items);
+  pool_free(all.items);
   return first;
 }
 

@@ -69,10 +69,6 @@ struct family {
   const char *doubt;       /* why none of its changes can be trusted, or null */
 };
 
-typedef LIST(struct family) families;
-
-families families_find(const struct model *model);
-
 bool family_has(const struct family *family, struct symbol *pointer);
 /* Whether a routine of openacc.h moves or maps one of its arrays there; anywhere for null. */
 bool family_has_routine_in(const struct family *family, const struct moment *moment);
@@ -86,10 +82,13 @@ struct entry *family_add(struct family *family, enum form form, const struct sta
 /* Whether it may carry a part of what it names. That takes a new directive for `enter data` and
  * `exit data`, which would not be on their queue. */
 bool entry_may_be_partial(const struct family *family, const struct entry *entry);
+/* Returns false if its name cannot be followed at some call. */
+bool entry_find_instances(const struct model *model, struct entry *entry);
 bool entry_is_whole(const struct entry *entry, enum side to);
 bool entry_has_use(const struct entry *entry, const struct use *use);
 struct position entry_position(const struct entry *entry, const struct instance *instance,
                                enum side to);
+bool uses_queue(const struct statement *directive);
 bool moment_holds(const struct moment *outer, const struct moment *inner);
 /* A region of the plan, other than `entry`, that the instance is in; only a new one if so asked. */
 const struct entry *enclosing_region(const struct family *family, const struct entry *entry,

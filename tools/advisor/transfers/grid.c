@@ -145,9 +145,9 @@ const struct grid *grid_find(const struct family *family) {
   }
   if (grid.shape.count == 1)
     return NULL;
-  grid.sections = allocate(model->accesses.count, sizeof *grid.sections);
+  grid.sections = pool_allocate(model->accesses.count, sizeof *grid.sections);
   EACH (access, model->accesses)
     if (is_flat_in(family, access))
       grid.sections[access - grid.accesses] = locate(&grid, access);
-  return duplicate(&grid, sizeof grid);
+  return pool_copy(&grid, sizeof grid);
 }

@@ -117,7 +117,7 @@ static bool serve_host(struct hoisting *hoisting, size_t owner) {
                  add_update(hoisting, access, HOST, owner)) &&
                 (!access->writes || add_update(hoisting, access, DEVICE, owner));
   }
-  free(all.items);
+  pool_free(all.items);
   return is_served;
 }
 

@@ -88,7 +88,7 @@ static const char *harm_of(const struct family *family, const struct entry *entr
   bool is_harmless = true;
   EACH (instance, entry->instances)
     is_harmless &= transfer_is_harmless((struct transfer){family, entry, instance, to}, all);
-  free(all.items);
+  pool_free(all.items);
   return is_harmless ? NULL : "in another run, the transfer might overwrite a newer value";
 }
 

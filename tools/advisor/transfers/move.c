@@ -45,8 +45,8 @@ static bool add_in_branches(const struct move *move) {
         !frame_is_certain(moment->before.frame, frame))
       update_beside(family, access, move->index, move->to, false);
   }
-  free(readers.items);
-  free(all.items);
+  pool_free(readers.items);
+  pool_free(all.items);
   return family->entries.count > count;
 }
 
@@ -82,7 +82,7 @@ static bool additions_are_safe(const struct move *move, size_t first) {
               transfer_is_harmless(
                   (struct transfer){family, entry, entry->instances.items, move->to}, all);
   }
-  free(all.items);
+  pool_free(all.items);
   return is_safe;
 }
 
@@ -93,7 +93,7 @@ static int64_t cost_when_narrowed(const struct move *move) {
   narrow_transfer(&trial, move->index, move->to);
   struct cost cost;
   bool is_known = family_cost(&trial, &cost);
-  free(trial.entries.items);
+  pool_free(trial.entries.items);
   return is_known ? cost.bytes : 0;
 }
 
@@ -106,7 +106,7 @@ static bool try_move(const struct move *move, bool in_branches, bool beside_loop
       additions_are_safe(move, before.count) && narrow_transfer(family, move->index, move->to);
   struct cost cost;
   if (!is_possible || !family_cost(family, &cost) || cost.bytes >= otherwise) {
-    free(family->entries.items);
+    pool_free(family->entries.items);
     family->entries = before;
     return false;
   }

@@ -149,7 +149,7 @@ static struct section all_written(struct transfer transfer, events all) {
     else if (!share.rank || !section_merge(&hull, &share, INT64_MAX))
       hull.rank = 0;
   }
-  free(writes.items);
+  pool_free(writes.items);
   return hull;
 }
 
@@ -173,7 +173,7 @@ static bool propose_for(struct transfer transfer, events all, struct proposal pr
   }
   EACH (section, list)
     is_possible = is_possible && add_part(parts, transfer, *section, &whole);
-  free(dependents.items);
+  pool_free(dependents.items);
   return is_possible;
 }
 
@@ -229,7 +229,7 @@ static bool narrow(struct family *family, size_t index, struct proposal proposal
   events all = family_events(family);
   subarrays parts;
   bool is_proposed = propose(family, &family->entries.items[index], all, proposal, &parts);
-  free(all.items);
+  pool_free(all.items);
   if (is_proposed && parts.count && !proposal.is_exact &&
       is_trifling(family, index, proposal.to, parts))
     return false;
@@ -257,7 +257,7 @@ static bool narrow_both(struct family *family, size_t index) {
       narrow(family, index, (struct proposal){DEVICE, FOR_READS, false, false}) &&
       !family->entries.items[index].parts[DEVICE].count)
     return true;
-  free(family->entries.items);
+  pool_free(family->entries.items);
   family->entries = before;
   return false;
 }

@@ -68,7 +68,7 @@ static struct ranges *losses_without(const struct family *family, size_t index, 
   struct ranges *losses = allocate(family->arrays.count, sizeof *losses);
   for (size_t i = 0; i < family->arrays.count; i++)
     array_losses(&without, family->entries, family->arrays.items[i], &losses[i]);
-  free(copy.items);
+  pool_free(copy.items);
   return losses;
 }
 
@@ -163,9 +163,9 @@ static const char *strongest_objection(const struct family *family, const struct
       struct objection objection = object_to(transfer, event, length);
       strongest = objection.weight > strongest.weight ? objection : strongest;
     }
-    free(readers.items);
+    pool_free(readers.items);
   }
-  free(all.items);
+  pool_free(all.items);
   return strongest.text || length ? strongest.text : "only the recordings show it";
 }
 

@@ -69,7 +69,7 @@ static double mean_count(const struct entry *entry, const struct subarray *subar
   const struct formula *count = subarray->rank ? formula_constant(1) : NULL;
   for (int i = 0; i < subarray->rank; i++)
     count = formula_multiply(count, formula_parse(subarray->length[i], &scope));
-  free(scope.items);
+  pool_free(scope.items);
   double mean = count ? 0 : -1;
   for (int i = 0; count && i < count->count; i++) {
     const struct term *term = &count->terms[i];

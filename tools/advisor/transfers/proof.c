@@ -71,7 +71,7 @@ static void add_owner_events(events *all, const struct family *family,
         if (symbol_class(owner) == symbol_class(access->base)) {
           struct access member = *access;
           member.base = instance->base;
-          add_access_events(all, family, duplicate(&member, sizeof member));
+          add_access_events(all, family, pool_copy(&member, sizeof member));
           return;
         }
 }
@@ -286,9 +286,9 @@ static bool is_supplied(const struct inquiry *inquiry, events all, const struct 
     struct sweep own = {own_section(inquiry, subject), subject->position.frame,
                         barriers.items[i].level};
     is_covered = is_first && covers.count > !i && sweep_is_covered(own, inquiry->limits, covers);
-    free(covers.items);
+    pool_free(covers.items);
   }
-  free(barriers.items);
+  pool_free(barriers.items);
   return is_covered;
 }
 
@@ -331,7 +331,7 @@ events transfer_dependents(struct transfer transfer, events all, enum reason rea
         !is_supplied(&inquiry, all, event))
       PUSH(dependents, *event);
   }
-  free(inquiry.limits.items);
+  pool_free(inquiry.limits.items);
   return dependents;
 }
 
@@ -374,6 +374,6 @@ bool transfer_is_harmless(struct transfer transfer, events all) {
                          (struct sweep){own_section(&inquiry, write), write->position.frame, NULL},
                          (struct sweep){subarray_section(part, transfer.instance),
                                         inquiry.position.frame, NULL});
-  free(newer.items);
+  pool_free(newer.items);
   return is_harmless;
 }

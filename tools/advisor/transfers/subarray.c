@@ -104,7 +104,7 @@ bool subarray_equal(const struct subarray *a, const struct subarray *b) {
 }
 
 subarrays subarrays_of(struct subarray subarray) {
-  return (subarrays){duplicate(&subarray, sizeof subarray), 1, 1};
+  return (subarrays){pool_copy(&subarray, sizeof subarray), 1, 1};
 }
 
 /* A loop may have a limit below its start, but a subarray may not have a negative length. */

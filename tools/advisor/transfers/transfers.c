@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "findings/rewrite.h"
+#include "transfers/families.h"
 #include "transfers/picture.h"
 #include "transfers/steps.h"
 #include "transfers/validate.h"

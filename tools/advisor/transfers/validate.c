@@ -167,7 +167,7 @@ bool family_accept(struct family *family, plan before, size_t index, bool must_s
                  (!must_save || new.bytes < old.bytes ||
                   (new.bytes == old.bytes && new.transfers < old.transfers)) &&
                  loses_nothing(family, before);
-  free(is_kept ? before.items : family->entries.items);
+  pool_free(is_kept ? before.items : family->entries.items);
   if (!is_kept) {
     family->entries = before;
     return false;

@@ -125,7 +125,7 @@ bool narrow_through_views(struct family *family) {
   while (narrow_one(family))
     continue;
   bool is_kept = keep_gains(family, flat);
-  free(is_kept ? flat.items : family->entries.items);
+  pool_free(is_kept ? flat.items : family->entries.items);
   if (!is_kept)
     family->entries = flat, family->grid = NULL;
   return is_kept;

@@ -42,6 +42,13 @@ assert sends(4, "0,1 -> All: broadcast") == [(0, [1, 2, 3]), (1, [0, 2, 3])]
 assert sends(3, "sum to 1") == [(0, [1]), (2, [1])]
 for text, size in ("", 1024), (", 12 bytes", 12), (" 4KiB", 4096), (",1.5 mib", 3 << 19):
     assert pattern(2, f"broadcast{text}")["messages"][0]["bytes"] == size, text
+for unit in "b", "byte", "bytes":
+    assert pattern(2, f"1 to 1 random 1 {unit} seed 7")["commands"][0]["seed"] == 7, unit
+# Whether a selection is empty depends on the seed that is typed after it.
+runs = [subprocess.run(["acc-comm", "pattern", "-n", "2", "-c",
+                        f"50% random except 50% random -> all: broadcast, seed {seed}"],
+                       capture_output=True) for seed in range(12)]
+assert {run.returncode for run in runs} == {0, 2}
 
 for seed in range(40):
     ranks = 2 + seed % 7

@@ -1,0 +1,2 @@
+add_library(tools-common STATIC fail.c option.c)
+target_include_directories(tools-common PUBLIC ..)
