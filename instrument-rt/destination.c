@@ -5,7 +5,6 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,16 +12,6 @@
 #include <unistd.h>
 
 enum { APPLICATION_ID_OFFSET = 68 }; /* in the header of an SQLite file */
-
-__attribute__((format(printf, 1, 2))) static char *formatted(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  char *text = NULL;
-  if (vasprintf(&text, format, arguments) < 0)
-    abort();
-  va_end(arguments);
-  return text;
-}
 
 /* Not through stderr, whose lock a thread that crashed may hold. */
 static bool fail(const char *path, const char *why) {
@@ -36,7 +25,7 @@ static char *labelled(const char *path, const char *label) {
   const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path, *dot = strrchr(name, '.');
   if (!dot || dot == name)
     dot = name + strlen(name);
-  return formatted("%.*s.%s%s", (int)(dot - path), path, label, dot);
+  return format_text("%.*s.%s%s", (int)(dot - path), path, label, dot);
 }
 
 /* A link is followed, since a rename would replace the link itself. */
@@ -44,7 +33,7 @@ static char *absolute(const char *path) {
   char *resolved = realpath(path, NULL);
   char *directory = resolved || path[0] == '/' ? NULL : getcwd(NULL, 0);
   if (!resolved)
-    resolved = directory ? formatted("%s/%s", directory, path) : duplicate_text(path);
+    resolved = directory ? format_text("%s/%s", directory, path) : duplicate_text(path);
   free(directory);
   return resolved;
 }
@@ -75,8 +64,13 @@ static int open_draft(const struct destination *destination) {
 
 bool destination_choose(struct destination *destination, const char *path, const char *label) {
   char *wanted = label ? labelled(path, label) : duplicate_text(path);
+  /* A forked child has its parent's. */
+  if (destination->partial != destination->path)
+    free(destination->partial);
+  free(destination->path);
+  free(destination->draft);
   destination->path = destination->partial = absolute(wanted);
-  destination->draft = formatted("%s.%d.tmp", destination->path, (int)getpid());
+  destination->draft = format_text("%s.%d.tmp", destination->path, (int)getpid());
   free(wanted);
   struct stat status;
   if (stat(destination->path, &status) == 0) {
@@ -84,7 +78,7 @@ bool destination_choose(struct destination *destination, const char *path, const
     if (why)
       return fail(destination->path, why);
     if (status.st_size)
-      destination->partial = formatted("%s.partial", destination->path);
+      destination->partial = format_text("%s.partial", destination->path);
   }
   int file = open_draft(destination);
   if (file < 0)
