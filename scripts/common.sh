@@ -36,11 +36,11 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# Configures the directory $1. One that is configured already keeps its generator.
+# Configures the directory $1, with any further settings. One that is configured already keeps its generator.
 configure() {
   local generator=(-G Ninja)
   [[ ! -f $1/CMakeCache.txt ]] || generator=()
-  cmake -S . -B "$1" "${generator[@]}" --log-level=WARNING
+  cmake -S . -B "$1" "${generator[@]}" --log-level=WARNING "${@:2}"
 }
 
 # A job a core, not Ninja's default of two more: a file with Clang's headers takes a gigabyte.

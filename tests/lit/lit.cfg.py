@@ -18,7 +18,9 @@
 %fixed     applies acc-advise --fix to a program and checks the result: see helpers/fixed.py
 
 LLVM's tools and acc-cc are on the PATH. The feature hydra says that the launcher is MPICH's.
+A build with ACCCLUSTER_SANITIZE has the feature sanitizers: see helpers/sanitized.py.
 """
+import importlib
 import os
 import shlex
 import subprocess
@@ -50,7 +52,7 @@ lit_config.maxIndividualTestTime = 300
 llvm = subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip()
 # Debian's plain mpiexec is Open MPI's where both are installed, so the build says which to use.
 settings = dict(line.split("=", 1) for line in (build / "CMakeCache.txt").read_text().splitlines()
-                if line.startswith("MPI"))
+                if line.startswith(("MPI", "ACCCLUSTER")))
 settings = {name.split(":")[0]: value for name, value in settings.items()}
 mpiexec = lit_config.params.get("mpiexec") or settings["MPIEXEC_EXECUTABLE"]
 mpicc = lit_config.params.get("mpicc") or settings["MPI_C_COMPILER"]
@@ -81,6 +83,18 @@ for name in ("ACC_DEVICE_TYPE", "ACC_DEVICE_NUM", "OCL_ICD_FILENAMES", "OCL_ICD_
 
 if "HYDRA" in subprocess.getoutput(f"{mpiexec} --version </dev/null"):
     config.available_features.add("hydra")
+
+# The sanitizers' library must come first in a program, to replace the allocator.
+if sanitizer := settings.get("ACCCLUSTER_SANITIZER_LIBRARY"):
+    sys.path.append(str(here / "helpers"))
+    sys.dont_write_bytecode = True
+    config.test_format = importlib.import_module("sanitized").SanitizedTest(build)
+    config.available_features.add("sanitizers")
+    lit_config.maxIndividualTestTime *= 3
+    config.environment["CCC_OVERRIDE_OPTIONS"] = (
+        "# ^--end-no-unused-arguments "
+        f"^-Wl,--push-state,--no-as-needed,{sanitizer},--pop-state,-rpath,{Path(sanitizer).parent} "
+        "^--start-no-unused-arguments")
 
 hosts = ["bash", str(here / "helpers/hosts.sh")]
 trial = subprocess.run(hosts, text=True, stdin=subprocess.DEVNULL, capture_output=True)

@@ -26,8 +26,8 @@ target_sources(frames_test PRIVATE ${PROJECT_SOURCE_DIR}/tools/serve/vetting.c
   ${PROJECT_SOURCE_DIR}/cluster-rt/wire/frame.c ${PROJECT_SOURCE_DIR}/cluster-rt/wire/protocol.c
   ${PROJECT_SOURCE_DIR}/cluster-rt/wire/wire.c)
 target_link_libraries(frames_test PRIVATE serve-rules acccluster-wire)
-target_compile_options(frames_test PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
-target_link_options(frames_test PRIVATE -fsanitize=address,undefined)
+target_compile_options(frames_test PRIVATE ${ACCCLUSTER_SANITIZERS})
+target_link_options(frames_test PRIVATE ${ACCCLUSTER_SANITIZERS})
 target_link_libraries(shadow_test PRIVATE acccluster-shadow)
 target_link_libraries(runtime_test PRIVATE acccluster)
 # Its launcher refuses root, and more ranks than cores.
@@ -39,3 +39,7 @@ foreach(schedule cpu gpu)
   set_tests_properties(runtime-3-ranks-${schedule} PROPERTIES TIMEOUT 300
     ENVIRONMENT "ACCCLUSTER_SPLIT=always;ACCCLUSTER_SCHEDULE=${schedule};${for_open_mpi}")
 endforeach()
+
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES ENVIRONMENT_MODIFICATION
+  "LSAN_OPTIONS=set:suppressions='${PROJECT_SOURCE_DIR}/tests/leaks.supp'")
