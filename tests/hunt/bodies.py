@@ -18,6 +18,8 @@ REDUCTIONS = [
     ("min", "short", "500", "{r} = least({r}, {v})"), ("|", "long", "0", "{r} |= {v} & 77"),
     ("*", "unsigned", "3", "{r} *= {v} | 1"), ("&&", "int", "1", "{r} = ({v} != 7) && {r}")]
 ATOMICS = ["{x} += abs({v} % 9)", "{x}++", "{x} = {x} + abs({v} % 5)"]
+# In any order, the same tickets are drawn.
+TICKET = "{v} = {x}++"
 INTEGER_ATOMICS = ["{x} |= {v} & 255", "{x} ^= {v} & 63"]
 
 
@@ -163,11 +165,13 @@ class Body:
             value = f"(abs({value}) % {self.sizes['n'] if array.kind.holds_indices else 1000})"
         if self.atomic and array is self.outputs[0]:
             place = self.place(scope, array)
-            # Clang wants the same tokens on both sides, and no other use of the element.
             name = self.fresh("t")
             update = self.atomic.format(x=array.element("ATOMIC", place, self.sizes["p"]), v=name)
-            return f"{{\nint {name} = {value};{directive('atomic', self.dice.maybe(2, 'update'))}" \
-                   f"\n{update};\n}}\n"
+            if self.atomic == TICKET:
+                return (f"{{\nint {name};{directive('atomic capture')}\n{update};\n"
+                        f"{self.reduce(name, self.reductions[0])}}}\n")
+            return (f"{{\nint {name} = {value};{directive('atomic', self.dice.maybe(2, 'update'))}"
+                    f"\n{update};\n}}\n")
         place = self.home(scope, array)
         if self.dice.one_in(4) and not array.kind.holds_indices:
             return f"{array.element('UPDATE', place, self.sizes['p'])} += {value} % 100;\n"
@@ -213,8 +217,8 @@ class Body:
             return f"{k} = 0; {k} < {self.load(scope)} % 4; {k}++"
         return dice.weigh(ranges)
 
-    def product(self, scope: Scope, may_promise: bool) -> str:
-        """A sum over an inner loop, as in a product of matrices or a convolution."""
+    def product(self, scope: Scope, may_promise: bool) -> tuple[str, str]:
+        """A loop that sums, as in a product of matrices or a convolution; and its value."""
         dice, k, total = self.dice, self.fresh("k"), self.fresh("sum")
         kind = dice.choice(["long", "double", "unsigned"])
         inner = scope.inside(k, True)
@@ -229,10 +233,10 @@ class Body:
         is_marked = may_promise and dice.one_in(2) and "\x01" not in header
         term = f"({kind})({factors[0]} % 4096) * {factors[1]}" if dice.one_in(2) else \
             f"({kind}){factors[0]} * {factors[1]}"
-        return (f"{{\n{kind} {total} = 0;\n{loop * is_marked}for (int {header}) {{\n"
+        return (f"{kind} {total} = 0;\n{loop * is_marked}for (int {header}) {{\n"
                 f"{either('', 'survey_step();')}{total} += {term};\n"
-                + either("", f"survey_require(labs((long){total}) < 1L << 46);") + "}\n"
-                + self.finish(scope, f"(int)((long){total} % 1000)") + "}\n")
+                + either("", f"survey_require(labs((long){total}) < 1L << 46);") + "}\n",
+                f"(int)((long){total} % 1000)")
 
     def through_private_array(self, scope: Scope) -> str:
         k, name = self.fresh("k"), self.fresh("w")
@@ -241,8 +245,32 @@ class Body:
                 f"for (int {k} = 0; {k} < 4; {k}++)\n{name}[{k}] = {value};\n"
                 + self.finish(scope, f"(int){name}[{self.value(scope, 0)} & 3]") + "}\n")
 
-    def reduce(self, scope: Scope, value: str) -> str:
-        name, update = self.dice.choice(self.reductions)
+    def with_computed_index(self, scope: Scope, depth: int) -> str:
+        """A block whose subscripts may use what a search, a branch or a second counter left."""
+        dice, k, q = self.dice, self.fresh("k"), self.fresh("q")
+        (i, n), step = dice.choice(scope.coordinates), either("", "survey_step();")
+        inner = scope.inside(q, False)
+        found = Scope(scope.coordinates, inner.counters, scope.variables, scope.assignable,
+                      scope.may_leave)
+        start = f"{dice.choice(['int', 'int', 'long', 'unsigned', 'short'])} {q} = "
+        how = dice.randrange(5)
+        if how == 0:
+            text = (f"{start}0;\nfor (int {self.inner_range(scope, k)}) {{\n{step}"
+                    f"{self.block(inner, depth)}{q} += {dice.choice('12sh')};\n}}\n")
+        elif how == 1:
+            text = (f"{start}0;\ndo {{\n{step}{self.block(inner, depth)}}} "
+                    f"while (++{q} {dice.choice(['< h', '< 3', '!= s', f'<= {i} % 3'])});\n")
+        elif how == 2:
+            text = (f"{start}0;\nwhile ({q} < {dice.choice('3s')} && {self.test(inner)})\n{q}++;\n"
+                    + self.block(found, depth))
+        else:
+            other = near(dice, i, n, "o") if how == 3 else dice.choice(["1", "s", f"{n} - 1"])
+            text = (f"{start}{i if how == 3 else 0};\nif {self.test(scope)}\n{q} = {other};\n"
+                    + self.block(found, depth))
+        return f"{{\n{text}}}\n"
+
+    def reduce(self, value: str, reduction: tuple[str, str] | None = None) -> str:
+        name, update = reduction or self.dice.choice(self.reductions)
         if name.startswith("bins"):
             part = self.fresh("t")
             bin = f"{name}[{part} & 3]"
@@ -250,14 +278,14 @@ class Body:
         return update.format(r=name, v=f"({value} % 1000)") + ";\n"
 
     def finish(self, scope: Scope, value: str) -> str:
-        return self.store(scope, value) if self.outputs else self.reduce(scope, value)
+        return self.store(scope, value) if self.outputs else self.reduce(value)
 
     def statement(self, scope: Scope, depth: int, may_promise: bool) -> str:
         dice = self.dice
         how = dice.weigh({"store": 5, "assign": 5 * bool(scope.assignable), "if": 4 * bool(depth),
                           "reduce": 3 * bool(self.reductions), "loop": 2 * bool(depth),
                           "switch": 0.4 * bool(depth), "leave": 2 * scope.may_leave,
-                          "product": 2 * bool(depth), "private": 0.3,
+                          "product": 2 * bool(depth), "private": 0.3, "computed": 1.5 * bool(depth),
                           "copy": 0.7 * bool(self.outputs)})
         if how == "if":
             text = f"if {self.test(scope)} {self.block(scope, depth - 1)}"
@@ -267,13 +295,16 @@ class Body:
             return (f"switch ({self.value(scope, 0)} % 5) {{\ncase 0: {one}case 3: {two}break;\n"
                     f"case 1: break;\ndefault: {three}}}\n")
         if how == "loop":
-            k = self.fresh("k")
-            return (f"for (int {self.inner_range(scope, k)}) {{\n{either('', 'survey_step();')}"
+            k, kind = self.fresh("k"), dice.weigh({"int": 5, "long": 1, "unsigned": 1, "short": 1})
+            return (f"for ({kind} {self.inner_range(scope, k)}) {{\n{either('', 'survey_step();')}"
                     f"{self.block(scope.inside(k, False), depth - 1)}}}\n")
         if how == "leave":
             return f"if {self.test(scope)} {dice.choice(['break', 'continue'])};\n"
         if how == "product":
-            return self.product(scope, may_promise)
+            text, value = self.product(scope, may_promise)
+            return f"{{\n{text}{self.finish(scope, value)}}}\n"
+        if how == "computed":
+            return self.with_computed_index(scope, depth - 1)
         if how == "private":
             return self.through_private_array(scope)
         if how == "copy":
@@ -282,7 +313,7 @@ class Body:
         if how == "assign":
             variable = dice.choice(scope.assignable)
             return f"{variable} = ((int){variable} + {value}) % 1000;\n"
-        return self.reduce(scope, value) if how == "reduce" else self.finish(scope, value)
+        return self.reduce(value) if how == "reduce" else self.finish(scope, value)
 
     def block(self, scope: Scope, depth: int) -> str:
         count = self.dice.weigh({1: 3, 2: 1})
@@ -293,11 +324,12 @@ class Body:
         count = dice.weigh({0: 4, 1: 5, 2: 2, 3: 0.5})
         if not count:
             return self.finish(scope, self.value(scope, dice.randint(1, 2)))
-        if dice.one_in(2):
+        if dice.one_in(2) and not scope.assignable:
             return "".join(self.statement(scope, 1, may_promise) for _ in range(count))
         name = self.fresh("v")
         text = f"{dice.choice(LOCAL_TYPES)} {name} = {self.value(scope, 0)};\n"
-        scope = Scope(scope.coordinates, scope.counters, [*scope.variables, name], [name])
+        scope = Scope(scope.coordinates, scope.counters, [*scope.variables, name],
+                      [*scope.assignable, name])
         text += f"if {self.test(scope)} continue;\n" if dice.one_in(8) else ""
         for _ in range(count):
             text += self.statement(scope, dice.randint(1, 2), may_promise)

@@ -1,6 +1,6 @@
 """A function with one compute construct: its loops, its clauses, and its twin for the survey."""
 from arrays import Array, Kind
-from bodies import ATOMICS, INTEGER_ATOMICS, REDUCTIONS, Body, Scope
+from bodies import ATOMICS, INTEGER_ATOMICS, REDUCTIONS, TICKET, Body, Scope
 from text import Dice, directive, either
 
 COUNTER_TYPES = {"int": 10.0, "long": 3, "unsigned": 2, "unsigned long": 2, "short": 0.5,
@@ -59,6 +59,8 @@ class Kernel:
                 self.results.append(name)
             self.body.reductions.append((name, update))
             self.reduction_clauses.append(f"reduction({operator}:{name})")
+        if self.body.atomic and self.body.reductions and dice.one_in(2):
+            self.body.atomic = TICKET
 
     def header(self, i: str, n: str, outer: str) -> tuple[str, str]:
         """The head of a loop over about `n` values, and the coordinate that it gives."""
@@ -131,23 +133,58 @@ class Kernel:
             clauses.append((text, how == "promised"))
         return clauses
 
-    def nest(self, combined_with: str = "") -> str:
+    def at_edge(self, coordinates: list[tuple[str, str]], inner: list[str]) -> Scope:
+        """The scope just outside the loops with the heads `inner`."""
+        counters = [head.split(" = ")[0].split()[-1].lstrip("(") for head in inner]
+        return Scope([(self.dice.choice(["0", n]) if any(name in i for name in counters) else i, n)
+                      for i, n in coordinates])
+
+    def beside(self, edge: Scope, scope: Scope, may_promise: bool) -> tuple[str, str]:
+        """Statements before and after an inner loop, which may add a variable to its scope."""
+        dice, body = self.dice, self.body
+        if dice.one_in(2):
+            statement = body.finish(edge, body.value(edge))
+            return (statement, "") if dice.one_in(2) else ("", statement)
+        text, value = body.product(edge, may_promise) if dice.one_in(2) else ("", body.value(edge))
+        scope.variables.append(body.fresh("r"))
+        return f"{text}int {scope.variables[-1]} = {value};\n", ""
+
+    def outer_scalar(self, scope: Scope, clauses: list[tuple[str | None, bool]]) -> str:
+        """Adds a variable from outside the construct to the scope, and gives its first use."""
+        name, (words, is_promised) = self.body.fresh("x"), clauses[-1]
+        start = f"{name} = {self.body.value(scope, 0)};\n"
+        if words is not None and is_promised:
+            clauses[-1] = f"{words} private({name})", True
+        elif self.construct == "kernels" and all(words is None for words, _ in clauses):
+            self.results.append(name)
+            start = self.dice.choice(["", start, f"if {self.body.test(scope)}\n{start}"])
+        else:
+            return ""
+        self.declarations += f"int {name} = 3;\n"
+        scope.variables.append(name)
+        scope.assignable.append(name)
+        return start
+
+    def nest(self, combined_with: str = "", variables: tuple[str, ...] = ()) -> str:
+        dice = self.dice
         heads, coordinates, is_box = self.loops()
         clauses = self.loop_clauses(len(heads), is_box)
         is_joined = "(" in (clauses[0][0] or "")
         is_shared_out = any("vector" in (text or "") for text, _ in clauses)
         may_promise = self.construct == "parallel" and not is_shared_out
-        text = self.body.iteration(Scope(coordinates), may_promise)
+        scope = Scope(coordinates, variables=list(variables))
+        around = [self.beside(self.at_edge(coordinates, heads[level:]), scope, may_promise)
+                  if level < len(heads) and not is_joined and dice.one_in(4) else ("", "")
+                  for level in range(1, len(heads) + 1)]
+        text = self.outer_scalar(scope, clauses) if dice.one_in(6) else ""
+        text += self.body.iteration(scope, may_promise)
         for level in reversed(range(len(heads))):
             words, is_promised = clauses[level]
-            if level < len(heads) - 1 and not is_joined and self.dice.one_in(8):
-                text = self.beside(text, coordinates, heads[level + 1:])
+            step = f"survey_{'next' if is_promised else 'step'}();\n"
             if is_joined and level < len(heads) - 1:
-                text = either("", "{\n") + either("", "survey_next();" * is_promised) + text + \
-                    either("", "}\n")
+                text = either("", f"{{\n{step}") + text + either("", "}\n")
             else:
-                text = "{\n" + either("", f"survey_{'next' if is_promised else 'step'}();") + \
-                    text + "}\n"
+                text = f"{{\n{either('', step)}{text.join(around[level])}}}\n"
             text = f"\n{heads[level]} {text}"
             if is_promised:
                 text = either("", "{ survey_enter();") + text + either("", "survey_leave(); }\n")
@@ -158,13 +195,11 @@ class Kernel:
                 text = directive("loop", words, *self.reduction_clauses) + text
         return text
 
-    def beside(self, loop: str, coordinates: list[tuple[str, str]], inner: list[str]) -> str:
-        """A statement before or after an inner loop, at the edge of that loop's range."""
-        counters = [head.split(" = ")[0].split()[-1].lstrip("(") for head in inner]
-        edge = [(self.dice.choice(["0", n]) if any(name in i for name in counters) else i, n)
-                for i, n in coordinates]
-        statement = self.body.finish(Scope(edge), self.body.value(Scope(edge)))
-        return statement + loop if self.dice.one_in(2) else loop + statement
+    def second_nest(self) -> str:
+        """Loops that read the totals of the first. Only in `kernels` are those whole by then."""
+        totals = [f"((long){name} % 100)" for name in self.results if "total" in name]
+        self.body.reductions, self.reduction_clauses = [], []
+        return self.nest(variables=tuple(totals))
 
     def sequence(self) -> str:
         """The statements of a construct that is not one loop."""
@@ -173,6 +208,8 @@ class Kernel:
         if dice.one_in(4):
             corner = Scope([("h", self.sizes["n"])] * self.dimensions)
             text += body.finish(corner, body.value(corner))
+        if self.construct == "kernels" and body.outputs and body.atomic != TICKET:
+            text += self.second_nest() if dice.one_in(2) else ""
         swappable = [(one, other) for one in body.outputs for other in body.inputs
                      if one is not other and (one.kind, one.view) == (other.kind, other.view)
                      and one.view in ("flat", "matrix")
