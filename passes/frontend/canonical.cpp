@@ -79,6 +79,8 @@ public:
     bounds.step = guarded("acc.step", context.LongTy, step());
     Expr *span = b.word(b.binary(asUnsigned(last), BO_Sub, asUnsigned(b.reference(bounds.first))));
     VarDecl *distance = b.declare(into, "acc.distance", context.LongTy, span);
+    if (std::optional<unsigned> bits = wrappingBits())
+      distance = wrapped(distance, bounds.step, *bits);
     bounds.count = guarded("acc.count", context.LongTy,
                            b.choose(enters, count(distance, bounds.step), b.integer(0)));
     return bounds;
@@ -86,6 +88,28 @@ public:
 
 private:
   Expr *asUnsigned(Expr *value) { return b.cast(context.UnsignedLongTy, value); }
+
+  // The width in which the index reaches its bound, if that may be by wrapping round: a negative
+  // int is compared with an unsigned bound, or an unsigned index runs through zero to meet it.
+  std::optional<unsigned> wrappingBits() const {
+    QualType index = loop.index->getType(), compared = loop.bound->getType();
+    bool mayWrap = compared->isUnsignedIntegerType() ||
+                   (loop.comparison == BO_NE && (index->isUnsignedIntegerType() ||
+                                                 context.isPromotableIntegerType(index)));
+    uint64_t bits = context.getTypeSize(loop.comparison == BO_NE ? index : compared);
+    return mayWrap && bits < 64 ? std::optional<unsigned>(bits) : std::nullopt;
+  }
+
+  // The same distance modulo 2^bits, in the step's direction.
+  VarDecl *wrapped(VarDecl *distance, VarDecl *step, unsigned bits) {
+    auto low = [&](Expr *value) {
+      return b.binary(value, BO_And, b.integer((int64_t{1} << bits) - 1));
+    };
+    Expr *back = b.unary(UO_Minus, low(b.unary(UO_Minus, b.reference(distance))));
+    return b.declare(into, "acc.wrapped", context.LongTy,
+                     b.choose(b.binary(b.reference(step), BO_GT, b.integer(0)),
+                              low(b.reference(distance)), back));
+  }
 
   VarDecl *guarded(StringRef name, QualType type, Expr *value) {
     type = type.getUnqualifiedType();

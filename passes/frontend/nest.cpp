@@ -94,6 +94,8 @@ private:
     std::optional<CanonicalLoop> canonical = matchCanonical(unit.context, loop);
     if (!canonical)
       return refuse(loop, "its iterations cannot be counted before it starts");
+    if (isAuto && mayStepOverBound(*canonical))
+      return refuse(loop, "its index is narrower than an int, and may wrap round past its bound");
     if (!isOutermost && order == Order::Unspecified && isShort(*canonical))
       return false;
     if (isAuto && reachesMessageCall(loop->getBody()))
@@ -110,6 +112,12 @@ private:
     launch.loops.push_back({*canonical, isAuto});
     launch.body = loop->getBody();
     return true;
+  }
+
+  // C defines such a loop, which goes on from the other end of the index's range.
+  bool mayStepOverBound(const CanonicalLoop &loop) const {
+    return unit.context.isPromotableIntegerType(loop.index->getType()) &&
+           std::abs(constantStep(unit.context, loop).value_or(0)) != 1;
   }
 
   bool isShort(const CanonicalLoop &loop) const {

@@ -20,9 +20,9 @@ from programs import Program
 HERE = Path(__file__).resolve().parent
 FLAGS = ["-w", f"-I{HERE}"]
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
-# Plain kernels get more of the batches, since they need the fewest builds.
-ROTATION = ["plain", "lanes", "plain", "gpu", "plain", "versions", "plain", "gpu-versions", "plain",
-            "gpu-tiles"]
+# Versions get a fifth of the batches, since their builds take three times as long.
+ROTATION = [tactic for forced in ("lanes", "gpu-versions", "versions", "gpu-tiles")
+            for tactic in ("plain", forced, "plain", "gpu", "plain")]
 POCL_HEADER = Path("/usr/share/pocl/include/opencl-c.h")
 BUILTINS = (r"get_(global|local|group|num)_\w+|barrier|mul_hi|min|max|f?abs|fma|fmin|fmax|floor|"
             r"sqrt|ldexp|popcount|clz|(add|sub)_sat|atomic_\w+|atom_\w+|copysign|trunc")

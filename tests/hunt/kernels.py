@@ -85,7 +85,7 @@ class Kernel:
                 return f"for ({declared}{i} = {high}; {test}; {move})", f"({coordinate} - 1)"
             return f"for ({declared}{i} = {high} - 1; {i} >= {low}; {move})", coordinate
         move = dice.choice([f"{i}++", f"++{i}"]) if step == "1" else dice.choice(
-            [f"{i} += {step}", f"{i} = {i} + {step}"])
+            [f"{i} += {step}", f"{i} = {i} + ({kind}){step}" if kind in FAR else f"{i} += {step}"])
         test = f"{i} != {high}" if may_differ else dice.weigh(
             {f"{i} < {high}": 8, f"{i} <= {high} - 1": 2, f"{high} > {i}": 1})
         return f"for ({declared}{i} = {low}; {test}; {move})", coordinate

@@ -138,6 +138,9 @@ static struct region settle(const struct view *view, struct argument *argument) 
   survey_require(columns->count || !(view->needs & IMPLICIT));
   if (!columns->count)
     return argument->region = region;
+  /* With no clause, a pointer must be the one that was mapped, or lead to present data. */
+  if (view->needs & IMPLICIT && view->shift)
+    include(columns, (struct span){0, 1});
   if (view->needs & WHOLE_ROWS) {
     include(columns, (struct span){round_down(columns->first, p), 1});
     columns->count = round_down(columns->count + p - 1, p);
