@@ -94,8 +94,8 @@ private:
   std::optional<unsigned> wrappingBits() const {
     QualType index = loop.index->getType(), compared = loop.bound->getType();
     bool mayWrap = compared->isUnsignedIntegerType() ||
-                   (loop.comparison == BO_NE && (index->isUnsignedIntegerType() ||
-                                                 context.isPromotableIntegerType(index)));
+                   (loop.comparison == BO_NE &&
+                    (index->isUnsignedIntegerType() || context.isPromotableIntegerType(index)));
     uint64_t bits = context.getTypeSize(loop.comparison == BO_NE ? index : compared);
     return mayWrap && bits < 64 ? std::optional<unsigned>(bits) : std::nullopt;
   }

@@ -71,6 +71,8 @@ class Kernel:
         high = dice.weigh({n: 10, f"{n} - 1": 4, f"{n} - h": 2, f"{n} / 2": 1, "s": 0.3,
                            f"{outer or 0} + 1": 1.5 if outer else 0.2})
         step, coordinate = dice.weigh({"1": 12, "2": 1.5, "3": 0.5, "s": 1}), i
+        # OpenACC's loops are monotonic, so the index must not wrap round past its bound.
+        step = "1" if kind == "unsigned char" else step
         if kind in FAR and dice.one_in(14):
             low, high = f"{FAR[kind]} + ({kind})({low})", f"{FAR[kind]} + ({kind})({high})"
             coordinate = f"({i} - {FAR[kind]})"
