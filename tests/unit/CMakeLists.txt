@@ -40,6 +40,11 @@ foreach(schedule cpu gpu)
     ENVIRONMENT "ACCCLUSTER_SPLIT=always;ACCCLUSTER_SCHEDULE=${schedule};${for_open_mpi}")
 endforeach()
 
+# tests/lit/fuzz builds this itself, with Clang. The target gives scripts/lint its flags.
+add_library(pattern-fuzzer OBJECT EXCLUDE_FROM_ALL ../lit/fuzz/Inputs/pattern.c)
+target_include_directories(pattern-fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/tools/comm)
+target_link_libraries(pattern-fuzzer PRIVATE acccluster-core)
+
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES ENVIRONMENT_MODIFICATION
   "LSAN_OPTIONS=set:suppressions='${PROJECT_SOURCE_DIR}/tests/leaks.supp'")

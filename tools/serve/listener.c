@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <netinet/tcp.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -35,7 +36,7 @@ static void clear_path(void) {
     close(probe);
 }
 
-void listener_remove(void) {
+static void remove_socket(void) {
   if (!address.is_tcp)
     unlink(address.local.sun_path);
 }
@@ -45,7 +46,7 @@ static int listen_on_unix(void) {
   mode_t mask = umask(S_IXUSR | S_IRWXG | S_IRWXO);
   int listener = listen_at((struct sockaddr *)&address.local, sizeof address.local);
   umask(mask);
-  atexit(listener_remove);
+  atexit(remove_socket);
   return listener;
 }
 
@@ -64,9 +65,18 @@ static int listen_on_tcp(int64_t patience) {
   return listener;
 }
 
+/* The workers die with the threads that started them. */
+static void stop(int number) {
+  (void)number;
+  remove_socket();
+  _exit(EXIT_SUCCESS);
+}
+
 int listener_open(struct address *wanted, int64_t patience) {
   address = *wanted;
   int listener = address.is_tcp ? listen_on_tcp(patience) : listen_on_unix();
   *wanted = address;
+  signal(SIGINT, stop);
+  signal(SIGTERM, stop);
   return listener;
 }

@@ -6,10 +6,8 @@
 
 #include <stdint.h>
 
-/* Ends the process if it cannot. For port 0, the address gets the one that was chosen. */
+/* Ends the process if it cannot. For port 0, the address gets the one that was chosen. From now
+ * on, SIGINT and SIGTERM end the process, and a Unix socket's file goes when it ends. */
 int listener_open(struct address *wanted, int64_t patience);
-
-/* Removes a Unix socket's file, as exit() does. A signal's handler may call it. */
-void listener_remove(void);
 
 #endif

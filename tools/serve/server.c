@@ -40,13 +40,6 @@ static struct limits choose_limits(const struct options *options,
   return limits;
 }
 
-/* The workers die with the threads that started them. */
-static void stop(int number) {
-  (void)number;
-  listener_remove();
-  _exit(EXIT_SUCCESS);
-}
-
 /* Or a client's socket could become the log. */
 static void fill_standard_descriptors(void) {
   for (int number = 0; number <= STDERR_FILENO; number++)
@@ -70,8 +63,6 @@ static void start_clock(void) {
 }
 
 static void prepare_process(void) {
-  signal(SIGINT, stop);
-  signal(SIGTERM, stop);
   signal(SIGPIPE, SIG_IGN); /* from a log that nobody reads */
   signal(SIGCHLD, SIG_DFL); /* if it were ignored, a worker's status would be lost */
   struct rlimit files;      /* a client takes four */
