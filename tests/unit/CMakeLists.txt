@@ -22,6 +22,8 @@ target_sources(datatypes_test PRIVATE ${PROJECT_SOURCE_DIR}/cluster-rt/mpi/datat
 target_include_directories(datatypes_test SYSTEM PRIVATE ${ACCCLUSTER_MPI_INCLUDE_DIRS})
 target_link_libraries(datatypes_test PRIVATE ${ACCCLUSTER_MPI_LIBRARIES})
 target_link_libraries(sharing_test PRIVATE serve-rules)
+target_sources(turns_test PRIVATE ${PROJECT_SOURCE_DIR}/tools/serve/turns.c)
+target_link_libraries(turns_test PRIVATE serve-rules)
 target_sources(frames_test PRIVATE ${PROJECT_SOURCE_DIR}/tools/serve/vetting.c
   ${PROJECT_SOURCE_DIR}/cluster-rt/wire/frame.c ${PROJECT_SOURCE_DIR}/cluster-rt/wire/protocol.c
   ${PROJECT_SOURCE_DIR}/cluster-rt/wire/wire.c)

@@ -8,7 +8,7 @@ target_link_libraries(serve-rules PUBLIC acccluster-core)
 add_executable(acc-serve
   main.c options.c keygen.c status.c
   server.c listener.c session.c relay.c registry.c table.c
-  worker.c tenancy.c chosen.c)
+  worker.c tenancy.c turns.c chosen.c)
 target_link_libraries(acc-serve PRIVATE serve-rules tools-common acccluster-device acccluster-wire)
 
 install(TARGETS acc-serve RUNTIME DESTINATION bin)

@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-/* The worker's descriptors: the client's frames, and these notes. */
-enum { STREAM_DESCRIPTOR = 3, NOTE_DESCRIPTOR = 4 };
+/* The worker's descriptors: the client's frames, these notes, and the file of turns.h. */
+enum { STREAM_DESCRIPTOR = 3, NOTE_DESCRIPTOR = 4, TURN_DESCRIPTOR = 5 };
 
 enum note_kind {
   /* From the worker. */

@@ -17,6 +17,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -91,6 +92,9 @@ void serve(const struct options *options) {
   struct limits limits = choose_limits(options, &device);
   registry_start(limits, device.name);
   house.memory = limits.memory;
+  house.turns = memfd_create("turns", MFD_CLOEXEC);
+  if (house.turns < 0)
+    fail("cannot make a file in memory: %s", strerror(errno));
   sem_init(&house.porch, 0, PORCH_PLACES);
   start_clock();
   fprintf(stderr, "acc-serve: sharing %" PRId64 " bytes of %s on %s\n", limits.memory, device.name,

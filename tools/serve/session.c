@@ -98,9 +98,9 @@ static void send_status(struct session *session) {
 }
 
 /* A group of its own lets the driver's helpers be killed with it. Returns 0, or an errno. */
-static int spawn_worker(pid_t *worker, int64_t memory, int stream, int notes) {
+static int spawn_worker(pid_t *worker, const struct house *house, int stream, int notes) {
   char budget[32];
-  snprintf(budget, sizeof budget, "%" PRId64, memory);
+  snprintf(budget, sizeof budget, "%" PRId64, house->memory);
   sigset_t none;
   sigemptyset(&none);
   posix_spawnattr_t attributes;
@@ -109,9 +109,11 @@ static int spawn_worker(pid_t *worker, int64_t memory, int stream, int notes) {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
+  /* First, as only it is old enough to have one of the numbers that are filled. */
+  posix_spawn_file_actions_adddup2(&actions, house->turns, TURN_DESCRIPTOR);
   posix_spawn_file_actions_adddup2(&actions, stream, STREAM_DESCRIPTOR);
   posix_spawn_file_actions_adddup2(&actions, notes, NOTE_DESCRIPTOR);
-  posix_spawn_file_actions_addclosefrom_np(&actions, NOTE_DESCRIPTOR + 1);
+  posix_spawn_file_actions_addclosefrom_np(&actions, TURN_DESCRIPTOR + 1);
   int error = posix_spawn(worker, "/proc/self/exe", &actions, &attributes,
                           (char *[]){"acc-serve", "worker", "--memory", budget, NULL}, environ);
   posix_spawn_file_actions_destroy(&actions);
@@ -158,7 +160,7 @@ static char *run_worker(struct session *session) {
   int error = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, stream) ||
                       socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, notes)
                   ? errno
-                  : spawn_worker(&worker, session->house->memory, stream[1], notes[1]);
+                  : spawn_worker(&worker, session->house, stream[1], notes[1]);
   for (int end = 0; end < 2 && !error; end++)
     setsockopt(stream[end], SOL_SOCKET, SO_SNDBUF, &(int){STREAM_ROOM}, sizeof(int));
   close_if_open(stream[1]);

@@ -10,6 +10,7 @@
 struct house {
   struct keys keys; /* none on a Unix socket */
   int64_t patience, memory;
+  int turns;   /* see turns.h */
   sem_t porch; /* the places for connections that are not, or no longer, a client's */
 };
 

@@ -3,6 +3,7 @@
 #include "note.h"
 #include "support/clock.h"
 #include "support/memory.h"
+#include "turns.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -24,7 +25,8 @@ static struct {
   int64_t evicted_at, late_launches; /* since the first of those came */
   int64_t *used_at;                  /* by handle */
   size_t used_capacity;
-} tenancy;
+  struct turns turns;
+} tenancy = {.turns.file = TURN_DESCRIPTOR};
 
 static void tell(enum note_kind kind, int64_t handle, int64_t bytes, const char *text) {
   struct note note = {kind, handle, bytes, ""};
@@ -80,11 +82,16 @@ void tenancy_attend(void) {
     obey();
 }
 
+void tenancy_answered(void) { turns_end_burst(&tenancy.turns); }
+
 void tenancy_wait(int descriptor, short events) {
   struct pollfd watched[] = {{descriptor, events, 0}, {NOTE_DESCRIPTOR, POLLIN, 0}};
   while (!watched[0].revents) {
-    if (!poll(watched, 2, tenancy.eviction_count ? IDLE_MILLISECONDS : -1))
+    bool is_awaited = tenancy.eviction_count || tenancy.turns.began_at;
+    if (!poll(watched, 2, is_awaited ? IDLE_MILLISECONDS : -1)) {
+      turns_abandon_burst(&tenancy.turns);
       obey();
+    }
     if (watched[1].revents || tenancy.eviction_count)
       tenancy_attend();
   }
@@ -141,6 +148,7 @@ static char *admit(const struct claim *claims, int count) {
     for (int i = 0; i < count; i++)
       tell(NOTE_WANT, claims[i].handle, claims[i].bytes, "");
     tell(NOTE_ASK, 0, 0, "");
+    turns_abandon_burst(&tenancy.turns);
     await_answer();
     return NULL;
   }
@@ -150,6 +158,7 @@ static char *admit(const struct claim *claims, int count) {
     executor_finish(tenancy.executor);
     tenancy.late_launches++;
   }
+  turns_launch(&tenancy.turns);
   return NULL;
 }
 

@@ -11,6 +11,9 @@ struct executor *tenancy_start(int64_t budget, parcel_exchange *exchange);
 /* Between commands: obeys the evictions that can be put off no longer. */
 void tenancy_attend(void);
 
+/* The client has got what it waited for. */
+void tenancy_answered(void);
+
 /* Blocks until the descriptor has one of the events, and obeys evictions meanwhile. */
 void tenancy_wait(int descriptor, short events);
 

@@ -123,6 +123,7 @@ static const char *run_requests(void) {
       stream_signal(stream, FRAME_FAILED);
     has_failed |= !sound;
     if (request.waits) {
+      tenancy_answered();
       stream_put(stream, (int64_t[]){MESSAGE_END, sound}, 2 * sizeof(int64_t));
       stream_flush(stream);
     }
