@@ -10,6 +10,7 @@
 #include "support/memory.h"
 #include "support/reduce.h"
 #include "support/reserved.h"
+#include "survey.h"
 #include "uses.h"
 
 #include <string.h>
@@ -44,6 +45,8 @@ void observe_start(struct runtime *started) {
   /* A recording follows whole transfers and whole launches. */
   runtime->settings.pipeline = PIPELINE_OFF;
   shadow_start(&the_shadow);
+  survey_start();
+  /* Last, as it starts a thread that reads the rest. */
   lifetime_start(runtime);
 }
 

@@ -24,7 +24,7 @@ struct surveyed {
 static struct surveyed *first, *last;
 static const struct itinerary *itinerary;
 
-__attribute__((constructor)) static void start(void) { itinerary = itinerary_start(); }
+void survey_start(void) { itinerary = itinerary_start(); }
 
 void acccluster_v1_survey(struct acc_survey *survey) {
   if (!survey->state) {
