@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #ifdef OPEN_MPI
-static const char library[] = "Open MPI", launcher[] = "mpiexec.openmpi";
+static const char library[] = "Open MPI", launcher[] = "mpiexec.openmpi", slurm_plugin[] = "pmix";
 #else
-static const char library[] = "MPICH", launcher[] = "mpiexec.mpich";
+static const char library[] = "MPICH", launcher[] = "mpiexec.mpich", slurm_plugin[] = "pmi2";
 #endif
 
 /* The outcome decides, and not the launcher's make: an MPI can be built to work with others'. */
@@ -30,4 +30,12 @@ void refuse_foreign_launcher(void) {
   fflush(NULL);
   /* If another failed, the launcher might end the first before it has spoken. */
   _exit(is_first ? EXIT_FAILURE : EXIT_SUCCESS);
+}
+
+void warn_of_lone_tasks(void) {
+  if (launcher_is_bare_slurm() && launcher_rank() == 0)
+    fprintf(stderr,
+            "acccluster: warning: srun started %d tasks without MPI, so each runs the whole "
+            "program; give it --mpi=%s, or set ACCCLUSTER_MPI=program if that is meant\n",
+            launcher_rank_count(), slurm_plugin);
 }

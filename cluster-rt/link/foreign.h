@@ -6,4 +6,7 @@
  * launcher's first says why. */
 void refuse_foreign_launcher(void);
 
+/* The same happens under srun with no MPI plugin, but there it may be what the user wants. */
+void warn_of_lone_tasks(void);
+
 #endif

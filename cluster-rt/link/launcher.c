@@ -68,6 +68,11 @@ bool launcher_promises_other_ranks(void) {
          number_in("OMPI_COMM_WORLD_SIZE", 0) != 1;
 }
 
+bool launcher_is_bare_slurm(void) {
+  return number_in("SLURM_TASK_PID", 0) == getpid() && number_in("SLURM_STEP_NUM_TASKS", 1) > 1 &&
+         !getenv("PMI_RANK") && !getenv("PMIX_RANK");
+}
+
 static int stated_node_rank(void) {
   static const char *const names[] = {"MPI_LOCALRANKID",
                                       "OMPI_COMM_WORLD_LOCAL_RANK",

@@ -8,6 +8,8 @@
 bool launcher_has_other_ranks(void);
 /* Whether it says how many, and no launcher inside it has started this process alone. */
 bool launcher_promises_other_ranks(void);
+/* Whether Slurm started this very process as one of several tasks, with no way to join them. */
+bool launcher_is_bare_slurm(void);
 int launcher_rank(void);       /* 0 if the launcher does not say */
 int launcher_rank_count(void); /* 1 likewise */
 int launcher_node_rank(void);  /* 0 if the launcher does not say */

@@ -12,6 +12,14 @@
 
 // Nor does a job of one rank inside a batch system's larger one.
 // RUN: env SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 %mpiexec -n 1 %t.own | grep ran
+
+// Slurm's tasks with no MPI plugin get one warning. Their children get none.
+// DEFINE: %{task} = env SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0
+// DEFINE: %{srun} = sh -c 'SLURM_TASK_PID=$$ exec "$0"'
+// RUN: %{task} %{srun} %t 2>&1 | grep 'warning: srun started 4 tasks without MPI'
+// RUN: %{task} SLURM_PROCID=1 %{srun} %t 2>&1 | count 1
+// RUN: %{task} ACCCLUSTER_MPI=program %{srun} %t 2>&1 | count 1
+// RUN: %{task} SLURM_TASK_PID=1 %t 2>&1 | count 1
 #include <mpi.h>
 #include <stdio.h>
 
