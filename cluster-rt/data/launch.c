@@ -97,14 +97,20 @@ static bool deserves_version(struct kernel_record *record, const struct launch *
   return record->light_work >= WORK_OF_A_BUILD;
 }
 
-/* Footprints guess low where a loop's bounds are loaded, and the arrays' sizes bound it above. */
+static bool has_index_array(const struct acc_kernel *kernel) {
+  for (int64_t i = 0; i < kernel->node_count; i++)
+    if (kernel->nodes[i].operation == ACC_OP_ELEMENT)
+      return true;
+  return false;
+}
+
+/* Footprints guess low where a loop's bounds are loaded, and miss a loop over a sparse row. The
+ * arrays' sizes bound it above. */
 static int64_t depth_of(const struct launch *launch, const struct plan *plan) {
-  enum { GUESSING_ROOM = 4 };
-  double words = 0;
+  double most = plan->work * (has_index_array(launch->kernel) ? 32 : 2), words = 0;
   for (int slot = 0; slot < launch->slot_count; slot++)
     words += (double)words_of(launch->layouts[slot]->size);
-  return (int64_t)fmin(
-      fmax(plan->work, fmin(words, GUESSING_ROOM * plan->work)) / iterations_of(launch), INT32_MAX);
+  return (int64_t)fmin(fmax(plan->work, fmin(words, most)) / iterations_of(launch), INT32_MAX);
 }
 
 static struct version choose_version(const struct job *job, const struct launch *launch,

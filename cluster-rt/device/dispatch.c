@@ -45,6 +45,7 @@ static struct workload workload_of(const struct device *device, const struct cal
                               .reduces = program->reduction_count > 0,
                               .private_bytes = program->private_bytes,
                               .depth = call->version.depth,
+                              .cost = program->specialties.cost,
                               .most_items = parts_most_items(program, call->sizes, room)};
   for (int64_t i = 0; i < program->loop_count; i++) {
     workload.counts[program->axes[i]] *= call->bounds[i].count;
@@ -57,6 +58,7 @@ static struct variant_key key_of(const struct call *call, const struct tactic *t
                                  const struct geometry *geometry) {
   struct variant_key key = {.overlap = call->overlap,
                             .schedule = geometry->schedule,
+                            .is_narrow = geometry->is_narrow,
                             .version = call->version.number,
                             .sizes = call->version.sizes,
                             .tile_spacing = geometry->tile_spacing,
@@ -233,10 +235,10 @@ static void combine_groups(const struct program *program, const struct tally *ta
     memcpy(results, words, ACC_RESULT_HEADER * sizeof *results);
   int64_t count = program->reduction_count;
   uint64_t *totals = results + ACC_RESULT_HEADER;
+  const uint64_t *parts = words + ACC_RESULT_HEADER + first_group * count;
   for (int64_t r = 0; r < count; r++)
-    for (int64_t group = first_group; group < tally->groups; group++)
-      totals[r] = reduce(program->reductions[r].reducer, program->reductions[r].type, totals[r],
-                         words[ACC_RESULT_HEADER + group * count + r]);
+    totals[r] = reduce_words(program->reductions[r].reducer, program->reductions[r].type, totals[r],
+                             parts + r, tally->groups - first_group, count);
 }
 
 void dispatch_collect(struct device *device, struct dispatcher *dispatcher, const struct call *call,

@@ -13,6 +13,8 @@ enum {
   CPU_BLOCK_COLUMNS = 4, /* of tiles */
   CPU_BLOCK_ROWS = 16,
   PRIVATE_BYTES_PER_GROUP = 256 << 10,
+  COSTLY_ACCESS = 12,    /* operations for each */
+  MOST_NARROW = 1 << 30, /* leaves room for a last group and a last stride */
 };
 
 static int64_t item_limit(const struct workload *workload) {
@@ -22,7 +24,7 @@ static int64_t item_limit(const struct workload *workload) {
 /* One work-item runs a contiguous block as an ordinary loop, which the CPU's compiler vectorises.
  * The local size never changes, because PoCL compiles again for each new one. */
 static struct geometry for_cpu(const struct workload *workload, const struct processor *processor) {
-  struct geometry geometry = {ACC_SCHEDULE_BLOCK, {1, 1, 1}, {1, 1, 1}, 1, 1, 1};
+  struct geometry geometry = {ACC_SCHEDULE_BLOCK, {1, 1, 1}, {1, 1, 1}, 1, 1, 1, false};
   int64_t wanted = smaller(processor->compute_units * ITEMS_PER_CPU_CORE, item_limit(workload));
   for (int axis = AXES - 1; axis >= 0; axis--) {
     int64_t items = smaller(shared_count(workload, axis), larger(1, wanted / geometry.group_count));
@@ -30,6 +32,14 @@ static struct geometry for_cpu(const struct workload *workload, const struct pro
     geometry.group_count *= items;
   }
   return geometry;
+}
+
+static bool has_order(const struct workload *workload) {
+  return workload->ordered[0] || workload->ordered[1] || workload->ordered[2];
+}
+
+static bool must_stride(const struct workload *workload) {
+  return has_order(workload) || workload->reduces || workload->most_items;
 }
 
 /* The least power of two that reaches `count`, but no more than `limit`, itself a power of two. */
@@ -40,8 +50,11 @@ static int64_t covering_power(int64_t count, int64_t limit) {
   return power;
 }
 
+/* Costly arithmetic takes so many registers that a unit holds few groups, and then idles less
+ * between smaller ones. Groups that stride are not replaced. */
 static int64_t gpu_group_size(const struct workload *workload, const struct processor *processor) {
-  int64_t size = GPU_GROUP_SIZE;
+  bool is_costly = workload->depth && workload->cost >= COSTLY_ACCESS * workload->depth;
+  int64_t size = is_costly && !must_stride(workload) ? GPU_GROUP_SIZE / 2 : GPU_GROUP_SIZE;
   while (size > WARP && workload->private_bytes > PRIVATE_BYTES_PER_GROUP / size)
     size /= 2;
   while (size > smaller(processor->max_group_size, item_limit(workload)) && size > 1)
@@ -72,8 +85,7 @@ static void shape_ordered_group(size_t local[AXES], const struct workload *workl
 static struct geometry for_gpu(const struct workload *workload, const struct tactic *tactic,
                                const struct processor *processor) {
   struct geometry geometry = {.group_count = 1};
-  bool has_order = workload->ordered[0] || workload->ordered[1] || workload->ordered[2];
-  if (has_order)
+  if (has_order(workload))
     shape_ordered_group(geometry.local, workload, gpu_group_size(workload, processor));
   else if (tactic->is_staged)
     memcpy(geometry.local, (size_t[]){ACC_STRIP, ACC_STRIP, 1}, sizeof geometry.local);
@@ -87,8 +99,7 @@ static struct geometry for_gpu(const struct workload *workload, const struct tac
     groups[axis] = divide_up(shared_count(workload, axis), (int64_t)geometry.local[axis]);
   bool fits = workload->counts[0] <= INT32_MAX - GPU_GROUP_SIZE && groups[1] <= MAX_OUTER_GROUPS &&
               groups[2] <= MAX_OUTER_GROUPS;
-  bool strides = !fits || has_order || workload->reduces || workload->most_items;
-  geometry.schedule = strides ? ACC_SCHEDULE_STRIDE : ACC_SCHEDULE_POINT;
+  geometry.schedule = !fits || must_stride(workload) ? ACC_SCHEDULE_STRIDE : ACC_SCHEDULE_POINT;
   int64_t budget = smaller(processor->compute_units * GROUPS_PER_GPU_UNIT,
                            item_limit(workload) / geometry.group_size);
   for (int axis = 0; axis < AXES; axis++) {
@@ -132,7 +143,7 @@ static void block_for_cache(struct geometry *geometry, const struct workload *ti
 
 static struct geometry for_teams(const struct workload *workload, int64_t size,
                                  const struct processor *processor) {
-  struct geometry geometry = {ACC_SCHEDULE_TEAM, {0}, {size, 1, 1}, size, 1, 1};
+  struct geometry geometry = {ACC_SCHEDULE_TEAM, {0}, {size, 1, 1}, size, 1, 1, false};
   int64_t budget =
       processor->compute_units *
       (workload->reduces ? GROUPS_PER_GPU_UNIT * GPU_GROUP_SIZE / size : TEAMS_PER_GPU_UNIT);
@@ -150,10 +161,12 @@ struct geometry geometry_choose(const struct workload *workload, const struct ta
   if (tactic->team)
     return for_teams(workload, tactic->team, processor);
   struct workload tiles = in_tiles(*workload, tactic->tile, processor);
+  struct geometry geometry =
+      processor->is_gpu ? for_gpu(&tiles, tactic, processor) : for_cpu(&tiles, processor);
   if (processor->is_gpu)
-    return for_gpu(&tiles, tactic, processor);
-  struct geometry geometry = for_cpu(&tiles, processor);
-  if (tactic->tile.x > 1 && tactic->tile.y > 1 && !workload->reduces)
+    geometry.is_narrow = larger(workload->counts[0],
+                                larger(workload->counts[1], workload->counts[2])) <= MOST_NARROW;
+  else if (tactic->tile.x > 1 && tactic->tile.y > 1 && !workload->reduces)
     block_for_cache(&geometry, &tiles);
   return geometry;
 }

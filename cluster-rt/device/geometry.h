@@ -19,7 +19,8 @@ struct workload {
   int64_t private_bytes;
   bool ordered[AXES]; /* one work-item must span the axis */
   int64_t most_items; /* 0 unless each work-item has memory of its own */
-  int64_t depth;      /* about how many memory accesses an iteration makes */
+  int64_t depth;      /* about how many memory accesses an iteration makes; 0 if unknown */
+  int64_t cost;       /* and simple operations */
 };
 
 /* The iterations that work-items may share along an axis. */
@@ -48,6 +49,7 @@ struct geometry {
   size_t global[AXES], local[AXES];
   int64_t group_size, group_count;
   int64_t tile_spacing; /* as ACC_TILE_SPACING */
+  bool is_narrow;       /* as ACC_NARROW */
 };
 
 /* Whether staged groups that cover it are within a GPU's limits. */

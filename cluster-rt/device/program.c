@@ -51,6 +51,8 @@ static void write_options(char options[OPTION_BYTES], const struct device *devic
     used += snprintf(options + used, OPTION_BYTES - used,
                      " -DACC_TILE_X=%d -DACC_TILE_Y=%d -DACC_TILE_SPACING=%d", (int)key->tile.x,
                      (int)key->tile.y, (int)key->tile_spacing);
+  if (key->is_narrow)
+    used += snprintf(options + used, OPTION_BYTES - used, " -DACC_NARROW");
   if (variant_is_reversible(key))
     used += snprintf(options + used, OPTION_BYTES - used, " -DACC_REVERSIBLE");
   if (key->shared_words)

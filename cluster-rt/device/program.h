@@ -9,6 +9,7 @@
 struct variant_key {
   int64_t overlap;      /* whether a written array may overlap another */
   int64_t schedule;     /* enum acc_schedule */
+  int64_t is_narrow;    /* as ACC_NARROW */
   int64_t group_size;   /* 0 without reductions or a team */
   int64_t version;      /* its number */
   uint64_t sizes;       /* the version's */

@@ -8,7 +8,7 @@ enum {
   FEWEST_LANES = 4,
   WIDEST_2D_GROUP = 128, /* 128x2 reuses a stencil's rows and still reads whole lines */
   /* In memory accesses an iteration. Shorter rows leave most of a team idle. */
-  SHORTEST_TEAM_ROW = 64,
+  SHORTEST_TEAM_ROW = 40,
   ACCESSES_PER_TEAM_ITEM = 16,
 };
 

@@ -89,6 +89,22 @@ uint64_t reduce(enum acc_reducer reducer, enum acc_type type, uint64_t a, uint64
   return type == ACC_BOOL ? result.bits != 0 : result.bits;
 }
 
+/* The device idles while the host does this for a thousand groups, so the usual case is direct. */
+uint64_t reduce_words(enum acc_reducer reducer, enum acc_type type, uint64_t total,
+                      const uint64_t *words, int64_t count, int64_t stride) {
+  union word result = {total};
+  if (reducer == ACC_SUM && type == ACC_DOUBLE) {
+    double sum = result.twice;
+    for (int64_t i = 0; i < count; i++)
+      sum += (union word){words[i * stride]}.twice;
+    result.twice = sum;
+  } else {
+    for (int64_t i = 0; i < count; i++)
+      result.bits = reduce(reducer, type, result.bits, words[i * stride]);
+  }
+  return result.bits;
+}
+
 static double real_identity(enum acc_reducer reducer) {
   if (reducer == ACC_MAX || reducer == ACC_MIN)
     return reducer == ACC_MAX ? -__builtin_inf() : __builtin_inf();

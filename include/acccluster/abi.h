@@ -401,7 +401,8 @@ struct acc_specialties {
  *                    that far apart, and so many neighbouring work-items interleave theirs
  *   ACC_REVERSIBLE   if, under ACC_SCHEDULE_POINT, a global offset along axis 2 is to mean that the
  *                    groups take their iterations from the last to the first
- *   ACC_STAGED       if those tiles are staged
+ *   ACC_NARROW       if, under that or ACC_SCHEDULE_STRIDE, no axis has over 2^30 iterations
+ *   ACC_STAGED       if the tiles are staged
  *   ACC_SHARED_WORDS the local memory for staging, or for a team a word for each work-item */
 enum { ACC_WORDS_PER_LOOP = 3, ACC_WORDS_PER_ARRAY = 4, ACC_RESULT_HEADER = 4 };
 

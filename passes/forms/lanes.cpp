@@ -54,13 +54,27 @@ double likelyRuns(const BasicBlock *block, const LoopInfo &loops) {
   return std::pow(16, loops.getLoopDepth(block));
 }
 
-constexpr double costlyMath = 40;
+constexpr double costlyMath = 40, costlyDivision = 16;
 
 bool isCostlyMath(const Instruction &instruction) {
   StringRef name = builtinOf(instruction);
   return !name.empty() && !is_contained({"fma", "fabs", "fmin", "fmax", "sqrt", "floor", "ceil",
                                          "trunc", "rint", "round", "copysign"},
                                         name);
+}
+
+// Dividing by a power of two is a multiplication.
+bool isCostlyDivision(const Instruction &instruction) {
+  if (instruction.getOpcode() != Instruction::FDiv)
+    return builtinOf(instruction) == "sqrt";
+  const auto *divisor = dyn_cast<ConstantFP>(instruction.getOperand(1));
+  return !divisor || !divisor->getValueAPF().getExactInverse(nullptr);
+}
+
+double costOf(const Instruction &instruction) {
+  if (isCostlyMath(instruction))
+    return costlyMath;
+  return isCostlyDivision(instruction) ? costlyDivision : 1;
 }
 
 } // namespace
@@ -298,7 +312,7 @@ int64_t Lanes::cost() const {
   double total = 0;
   for (const Instruction &at : instructions(iteration))
     if (at.getType()->isFloatingPointTy() || at.mayReadOrWriteMemory() || at.isIntDivRem())
-      total += likelyRuns(at.getParent(), nest) * (isCostlyMath(at) ? costlyMath : 1);
+      total += likelyRuns(at.getParent(), nest) * costOf(at);
   return int64_t(std::min<double>(total, INT32_MAX));
 }
 

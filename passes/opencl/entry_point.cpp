@@ -110,11 +110,19 @@ private:
   }
 
   void printLoops() {
-    out << formatv(R"(#ifdef ACC_REVERSIBLE
-#define ACC_ID(axis) (get_local_id(axis) + get_local_size(axis) * \
-  (get_global_offset(2) ? get_num_groups(axis) - 1 - get_group_id(axis) : get_group_id(axis)))
+    out << formatv(R"(#ifdef ACC_NARROW
+  typedef int acc_place;
+  typedef uint acc_id;
 #else
-#define ACC_ID get_global_id
+  typedef long acc_place;
+  typedef ulong acc_id;
+#endif
+#ifdef ACC_REVERSIBLE
+#define ACC_ID(axis) ((acc_id)get_local_id(axis) + (acc_id)get_local_size(axis) * \
+  select((acc_id)get_group_id(axis), (acc_id)(get_num_groups(axis) - 1 - get_group_id(axis)), \
+         (acc_id)get_global_offset(2)))
+#else
+#define ACC_ID (acc_id)get_global_id
 #endif
 #define ACC_FIRST(axis, tile, spacing) (ACC_ID(axis) / spacing * spacing * tile + ACC_ID(axis) % spacing)
 #ifdef ACC_STAGED
@@ -122,11 +130,11 @@ private:
   long k##_wanted = ACC_FIRST(axis, tile, spacing), end = count, k = min(k##_wanted, end - 1)
 #define ACC_EACH(k, end, axis, tile, next)
 #elif ACC_SCHEDULE == {0}
-#define ACC_SHARE(k, end, axis, count, tile, spacing) long k = ACC_FIRST(axis, tile, spacing), end = count
+#define ACC_SHARE(k, end, axis, count, tile, spacing) acc_place k = ACC_FIRST(axis, tile, spacing), end = count
 #define ACC_EACH(k, end, axis, tile, next) if (k < end)
 #elif ACC_SCHEDULE == {1}
-#define ACC_SHARE(k, end, axis, count, tile, spacing) long k = ACC_FIRST(axis, tile, spacing), end = count
-#define ACC_EACH(k, end, axis, tile, next) for (long by = get_global_size(axis) * tile; k < end; k += by, next)
+#define ACC_SHARE(k, end, axis, count, tile, spacing) acc_place k = ACC_FIRST(axis, tile, spacing), end = count
+#define ACC_EACH(k, end, axis, tile, next) for (acc_place by = get_global_size(axis) * tile; k < end; k += by, next)
 #elif ACC_SCHEDULE == {2}
 #define ACC_SHARE(k, end, axis, count, tile, spacing) long k = get_group_id(axis), end = count
 #define ACC_EACH(k, end, axis, tile, next) for (long by = get_num_groups(axis); k < end; k += by, next)
@@ -175,14 +183,14 @@ private:
     bool is_whole = rows + (long)get_local_id(1) * ACC_TILE_Y >= ACC_STRIP * ACC_TILE_Y &&
                     columns + (long)get_local_id(0) >= ACC_STRIP * ACC_TILE_X;
 #else
-    long rows = {1}, columns = end0 - k0;
+    acc_place rows = {1}, columns = end0 - k0;
     bool is_whole = rows >= ACC_TILE_Y && columns + k0 % ACC_TILE_SPACING >= ACC_TILE_X * ACC_TILE_SPACING;
 #endif
     if (is_whole) {{
       {2}, ACC_TILE_Y, ACC_TILE_X);
     } else {{
-      int y_count = min(rows, (long)ACC_TILE_Y);
-      int x_count = min((columns + ACC_TILE_SPACING - 1) / ACC_TILE_SPACING, (long)ACC_TILE_X);
+      int y_count = min((acc_place)rows, (acc_place)ACC_TILE_Y);
+      int x_count = min((acc_place)(columns + ACC_TILE_SPACING - 1) / ACC_TILE_SPACING, (acc_place)ACC_TILE_X);
 )",
                    rows.empty() ? "1" : "end1 - k1_wanted", rows.empty() ? "1" : "end1 - k1", call);
     for (const KernelReduction &reduction : kernel.reductions)
@@ -207,7 +215,7 @@ private:
     // A driver vectorises best over an index that it sees counting, in a type that cannot wrap.
     if (loops.size() == 1) {
       printIndex(loops[0], position);
-      out << formatv("  ACC_EACH(k{0}, end{0}, {0}, {1}, {2} += ({3})(by * {4})) {{\n", axis,
+      out << formatv("  ACC_EACH(k{0}, end{0}, {0}, {1}, {2} += ({3})((long)by * {4})) {{\n", axis,
                      tiles[axis], nameOf(kernel.loops[loops[0]].parameter), indexType(loops[0]),
                      stepOf(loops[0]));
       return;

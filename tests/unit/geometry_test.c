@@ -44,6 +44,32 @@ TEST(a_grid_past_the_limits_strides) {
   assert_int_equal(geometry_choose(&wide, &single, &gpu).schedule, ACC_SCHEDULE_STRIDE);
 }
 
+TEST(places_have_32_bits_only_while_no_work_item_can_pass_their_range) {
+  uint64_t seed = 8;
+  int narrow = 0;
+  for (int round = 0; round < 2000; round++) {
+    struct workload work = {.counts = {1, 1, 1}, .reduces = pick(&seed, 0, 1)};
+    int axis = (int)pick(&seed, 0, AXES - 1);
+    work.counts[axis] = (1LL << pick(&seed, 28, 32)) + pick(&seed, -300, 300);
+    struct tactic tactic = {{1 << pick(&seed, 0, 5), 1 << pick(&seed, 0, 5)}, .width = 128};
+    struct geometry got = geometry_choose(&work, &tactic, &gpu);
+    int64_t span = (int64_t)got.global[axis] * (int64_t[]){tactic.tile.x, tactic.tile.y, 1}[axis];
+    int64_t last = got.schedule == ACC_SCHEDULE_POINT ? span : work.counts[axis] + span;
+    assert_true(!got.is_narrow || last <= INT32_MAX);
+    narrow += got.is_narrow;
+  }
+  assert_in_range(narrow, 500, 1500);
+}
+
+TEST(costly_arithmetic_gets_smaller_groups) {
+  struct workload work = {.counts = {4096, 4096, 1}, .depth = 6, .cost = 20};
+  assert_int_equal(geometry_choose(&work, &single, &gpu).group_size, 256);
+  work.cost = 300;
+  assert_int_equal(geometry_choose(&work, &single, &gpu).group_size, 128);
+  work.reduces = true;
+  assert_int_equal(geometry_choose(&work, &single, &gpu).group_size, 256);
+}
+
 TEST(private_arrays_shrink_the_group) {
   assert_int_equal(geometry_choose(&(struct workload){.counts = {999, 1, 1}, .private_bytes = 8192},
                                    &single, &gpu)
@@ -95,6 +121,8 @@ int main(void) {
       cmocka_unit_test(a_short_inner_loop_gives_its_lanes_to_the_next),
       cmocka_unit_test(a_reduction_has_a_bounded_number_of_groups),
       cmocka_unit_test(a_grid_past_the_limits_strides),
+      cmocka_unit_test(places_have_32_bits_only_while_no_work_item_can_pass_their_range),
+      cmocka_unit_test(costly_arithmetic_gets_smaller_groups),
       cmocka_unit_test(private_arrays_shrink_the_group),
       cmocka_unit_test(a_cpu_takes_a_few_blocks_of_the_outermost_axis),
       cmocka_unit_test(a_warp_interleaves_its_tiles),
