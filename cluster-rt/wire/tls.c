@@ -27,6 +27,8 @@ static unsigned find_key(SSL *tls, const char *name, unsigned char *secret, unsi
 
 /* Keys that come from these callbacks are tied to SHA-256. */
 static SSL *start(const SSL_METHOD *method, const struct keys *keys) {
+  /* Other threads, and the runtime's destructor, still use a connection after exit's handlers. */
+  OPENSSL_init_ssl(OPENSSL_INIT_NO_ATEXIT, NULL);
   SSL_CTX *context = SSL_CTX_new(method);
   SSL *tls = NULL;
   if (context && SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) &&
