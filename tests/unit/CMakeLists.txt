@@ -47,6 +47,8 @@ add_library(pattern-fuzzer OBJECT EXCLUDE_FROM_ALL ../lit/fuzz/Inputs/pattern.c)
 target_include_directories(pattern-fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/tools/comm)
 target_link_libraries(pattern-fuzzer PRIVATE acccluster-core)
 
-get_directory_property(tests TESTS)
-set_tests_properties(${tests} PROPERTIES ENVIRONMENT_MODIFICATION
+# PoCL's LLVM replaces a thread's signal stack, which ASan would then try to unmap.
+set(sanitizer_options "ASAN_OPTIONS=set:use_sigaltstack=0:quarantine_size_mb=16"
   "LSAN_OPTIONS=set:suppressions='${PROJECT_SOURCE_DIR}/tests/leaks.supp'")
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES ENVIRONMENT_MODIFICATION "${sanitizer_options}")

@@ -4,6 +4,7 @@
 
 #include "shadow.h"
 #include "support/integers.h"
+#include "support/memory.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -267,8 +268,22 @@ static void sort_distinct(struct readings *readings) {
   readings->count = kept;
 }
 
-static bool agrees(uint64_t seed, enum fault fault) {
+/* A shadow has no end but its process's, so those of earlier trials are kept. */
+static void clear_trial(void) {
+  static struct earlier {
+    struct earlier *next;
+    struct shadow shadow;
+    struct object objects[OBJECTS];
+    struct array arrays[OBJECTS];
+  } *volatile latest;
+  latest = duplicate(&(struct earlier){latest, .shadow = trial.shadow}, sizeof *latest);
+  memcpy(latest->objects, trial.objects, sizeof trial.objects);
+  memcpy(latest->arrays, trial.arrays, sizeof trial.arrays);
   memset(&trial, 0, sizeof trial);
+}
+
+static bool agrees(uint64_t seed, enum fault fault) {
+  clear_trial();
   trial.seed = seed;
   trial.fault = fault;
   expected.count = recorded.count = 0;
@@ -312,9 +327,9 @@ TEST(removed_objects_leave_no_cohorts) {
 /* Each step writes, uploads and reads another element, so each leaves a value of another age. */
 TEST(nothing_grows_with_the_steps) {
   enum { STEPS = 20000 };
-  struct shadow shadow;
-  struct object object = {.host = {0, (int64_t)8 * STEPS}};
-  struct array array = {0};
+  static struct shadow shadow;
+  static struct object object = {.host = {0, (int64_t)8 * STEPS}};
+  static struct array array;
   shadow_start(&shadow);
   shadow_add(&shadow, &object, HOST);
   shadow_track(&shadow, &object, &array);
@@ -334,9 +349,9 @@ TEST(nothing_grows_with_the_steps) {
 }
 
 TEST(too_many_histories_give_a_doubt_and_a_bounded_number_of_flows) {
-  struct shadow shadow;
-  struct object object = {.host = {0, 8}};
-  struct array array = {0};
+  static struct shadow shadow;
+  static struct object object = {.host = {0, 8}};
+  static struct array array;
   uint64_t seed = 1;
   shadow_start(&shadow);
   shadow_add(&shadow, &object, HOST);

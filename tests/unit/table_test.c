@@ -3,6 +3,8 @@
 
 #include "data/table.h"
 
+#include <stdlib.h>
+
 enum { SPACE = 600 };
 static struct mapping *owners[SPACE];
 
@@ -45,6 +47,9 @@ TEST(random_insertions_and_removals_agree_with_an_array) {
     }
   }
   assert_true(covered_by_several > 1000);
+  while (table.count)
+    table_remove(&table, table_at(&table, 0));
+  free(table.mappings);
 }
 
 TEST(the_latest_vacancy_of_a_base_hides_the_earlier_ones) {
@@ -58,6 +63,7 @@ TEST(the_latest_vacancy_of_a_base_hides_the_earlier_ones) {
   table_remove_vacancy(&table, 64);
   assert_null(table_find_vacancy(&table, 64));
   assert_non_null(table_find_vacancy(&table, 80));
+  free(table.vacancies);
 }
 
 int main(void) {
