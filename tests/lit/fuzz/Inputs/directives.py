@@ -30,7 +30,8 @@ NUMBERS = ["1", "n", "n - 2", "( n > 4 ? 4 : n )", "n ? 1 : 2", "s -> k", "sizeo
 HINTS = ["partition", "broadcast"]
 # The plugin does not look inside these, since their values mean nothing to it.
 UNREAD = {"gang", "vector", "tile", "num_gangs"}
-WORDS = [*"( ) [ ] { } [ ] { } : : , , ? - + * & . -> :: ; <: :> <% %> # @ é 'x' \"text\"".split(),
+# Not `::`, on which Clang 22 can hang in plain C.
+WORDS = [*"( ) [ ] { } [ ] { } : : , , ? - + * & . -> : ; <: :> <% %> # @ é 'x' \"text\"".split(),
          *"0 1 0.5 99999999999999999999 n a m p s v z i f int NOTHING ROWS HALO readonly".split(),
          *"in_pattern copy pcopyin present private reduction max loop routine bind if".split(),
          "( __int128 ) 1 << 100", *HINTS, *sorted(UNREAD)]
