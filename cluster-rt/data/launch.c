@@ -14,7 +14,7 @@
 
 /* For light launches the plain kernel serves, as the driver has it cached for any size, until they
  * have taken about as long as a build. The lightest are all overhead. */
-enum { HEAVY_WORK = 1 << 21, LIGHT_WORK = 1 << 14, WORK_OF_A_BUILD = 1 << 28 };
+enum { HEAVY_WORK = 1 << 20, LIGHT_WORK = 1 << 14, WORK_OF_A_BUILD = 1 << 28 };
 enum { OPERATIONS_PER_ACCESS = 4 };
 
 /* One call of the program's, which may become many runs of its kernel. */
