@@ -15,7 +15,7 @@ static int64_t *count_of(struct mapping *mapping, enum lifetime lifetime) {
 static void hold(struct table *table, struct section *section, enum lifetime lifetime) {
   FOR_EACH_MAPPING(mapping, table, section->host) {
     ++*count_of(mapping, lifetime);
-    mapping->latest_base = section->base;
+    mapping_add_alias(mapping, mapping_alias(section->base, section->clause->name));
     mapping->named_by = table->directives;
     mapping->in_rows |= section->level || section->has_pointers;
   }

@@ -41,7 +41,7 @@ static void make_twin(struct runtime *runtime, const struct acc_site *site,
   twin->kind = MAPPING_HANDLE;
   twin->twin = mapping->host.start;
   twin->copied_in = mapping->copied_in;
-  twin->base = twin->latest_base = range.start + (mapping->base - mapping->host.start);
+  twin->base = range.start + (mapping->base - mapping->host.start);
   mapping->twin = range.start;
 }
 

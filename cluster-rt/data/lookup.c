@@ -12,10 +12,23 @@ enum { NEIGHBOURS = 64 };
 
 /* How strongly the pointer suggests the mapping; 0 for not at all. */
 static int kinship(const struct mapping *mapping, const struct query *query) {
-  if (mapping->base == query->pointer || mapping->latest_base == query->pointer)
+  bool is_base = mapping->base == query->pointer;
+  for (int i = 0; i < RECENT_ALIASES; i++)
+    is_base |= query->pointer && mapping->aliases[i].base == query->pointer;
+  if (is_base)
     return 2;
   return (mapping->host.start <= query->pointer && query->pointer < mapping->host.end) ||
          range_overlaps(mapping->host, query->variable);
+}
+
+/* One directive may name two parts of an array through equal pointers, which only their names tell
+ * apart. */
+static bool is_named_later(const struct mapping *mapping, const struct mapping *other,
+                           const struct query *query) {
+  if (mapping->named_by != other->named_by || !query->array)
+    return mapping->named_by > other->named_by;
+  struct alias alias = mapping_alias(query->pointer, query->array->name);
+  return mapping_find_alias(mapping, alias) < mapping_find_alias(other, alias);
 }
 
 /* Of the mappings that overlap `where`, the closest kin, and of those the one named last. Kin lie
@@ -31,7 +44,8 @@ static struct mapping *closest_kin(const struct table *table, const struct query
        i < end && table_at(table, i)->host.start < where.end; i++) {
     struct mapping *mapping = table_at(table, i);
     int own = kinship(mapping, query);
-    if (own > best_kinship || (best && own == best_kinship && mapping->named_by > best->named_by)) {
+    if (own > best_kinship ||
+        (best && own == best_kinship && is_named_later(mapping, best, query))) {
       best = mapping;
       best_kinship = own;
     }

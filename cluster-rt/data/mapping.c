@@ -3,8 +3,11 @@
 #include "data/itinerary.h"
 #include "data/observer.h"
 #include "data/subarray.h"
+#include "support/integers.h"
 #include "support/memory.h"
+
 #include "support/reserved.h"
+#include <string.h>
 
 struct mapping *mapping_create_in(struct runtime *runtime, const struct acc_site *site,
                                   const char *description, struct range host, struct block *block,
@@ -12,7 +15,7 @@ struct mapping *mapping_create_in(struct runtime *runtime, const struct acc_site
   struct mapping *mapping = table_insert(&runtime->table, host);
   mapping->block = block;
   mapping->offset = offset;
-  mapping->base = mapping->latest_base = host.start;
+  mapping->base = host.start;
   mapping->made_by = mapping->named_by = runtime->table.directives;
   mapping->site = *site;
   mapping->description = duplicate_text(description);
@@ -29,9 +32,29 @@ struct mapping *mapping_create(struct runtime *runtime, const struct acc_site *s
                                      subarray_deal(clause, host, runtime->planner.rank_count));
   itinerary_shape(block->number, clause);
   struct mapping *mapping = mapping_create_in(runtime, site, description, host, block, 0);
-  mapping->base = mapping->latest_base = address_of(clause->base);
+  mapping->base = address_of(clause->base);
   block_release(runtime, block);
   return mapping;
+}
+
+struct alias mapping_alias(int64_t base, const char *name) {
+  struct alias alias = {base, 0};
+  for (; *name; name++)
+    alias.name = hash_word(alias.name, *name);
+  return alias;
+}
+
+int mapping_find_alias(const struct mapping *mapping, struct alias alias) {
+  int place = 0;
+  while (place < RECENT_ALIASES && memcmp(&mapping->aliases[place], &alias, sizeof alias) != 0)
+    place++;
+  return place;
+}
+
+void mapping_add_alias(struct mapping *mapping, struct alias alias) {
+  int64_t newer = smaller(mapping_find_alias(mapping, alias), RECENT_ALIASES - 1);
+  memmove(mapping->aliases + 1, mapping->aliases, newer * sizeof alias);
+  mapping->aliases[0] = alias;
 }
 
 static void drop_attachments(const struct mapping *mapping) {

@@ -15,6 +15,11 @@ struct mapping *mapping_create_in(struct runtime *runtime, const struct acc_site
 struct mapping *mapping_create(struct runtime *runtime, const struct acc_site *site,
                                const struct acc_clause *clause, struct range host);
 
+struct alias mapping_alias(int64_t base, const char *name);
+/* Its place among the mapping's, or RECENT_ALIASES. */
+int mapping_find_alias(const struct mapping *mapping, struct alias alias);
+void mapping_add_alias(struct mapping *mapping, struct alias alias);
+
 /* Its device addresses end with it. */
 void mapping_destroy(struct runtime *runtime, struct mapping *mapping);
 

@@ -12,6 +12,13 @@ enum mapping_kind {
   MAPPING_ALLOCATED, /* device addresses, from acc_malloc to acc_free */
 };
 
+enum { RECENT_ALIASES = 8 };
+
+struct alias {
+  int64_t base;
+  uint64_t name; /* a hash */
+};
+
 struct mapping {
   struct range host; /* addresses */
   enum mapping_kind kind;
@@ -21,9 +28,10 @@ struct mapping {
   /* The address of that byte on the other side: on the device for host memory, and on the host for
    * a handle. 0 if there is none yet. */
   int64_t twin;
-  /* Index 0 of the clause that made it, and of the one that named it last. Either may lie outside
-   * the mapping, and then so does a kernel's pointer. */
-  int64_t base, latest_base;
+  /* Index 0 of the clause that made it, and the latest clauses that named it, newest first. A base
+   * may lie outside the mapping, and then so does a kernel's pointer. */
+  int64_t base;
+  struct alias aliases[RECENT_ALIASES];
   uint64_t made_by, named_by; /* directives, numbered in order of execution */
   struct acc_site site;
   char *description; /* such as "'u[0:4096]'" */
