@@ -22,7 +22,8 @@ bool updatesFromItself(Stmt *body, const VarDecl *variable) {
 
 void adviseOnReduction(Unit &unit, const Launch &launch, const ReductionClause &reduction) {
   VarDecl *variable = reduction.section.variable();
-  std::optional<acc_reducer> used = inferReduction(unit.context, launch.body, variable);
+  std::optional<acc_reducer> used =
+      inferReduction(unit.context, launch.body, variable, /*isPromised=*/true);
   if (llvm::is_contained(launch.inferred, variable))
     unit.remark(launch.loops[0].canonical.statement->getBeginLoc(),
                 "inferred reduction(" + spellingOf(reduction.reducer) + ":" + variable->getName() +
@@ -40,8 +41,9 @@ void adviseOnPrivate(Unit &unit, const Scope &scope, const Region &region, const
   IterationFlow flow = flowThrough(launch.body, variable);
   if (scope.addressed.contains(variable))
     return;
-  if (flow.readsEarlierValue && (flow.alwaysAssigns || updatesFromItself(launch.body, variable) ||
-                                 inferReduction(unit.context, launch.body, variable)))
+  if (flow.readsEarlierValue &&
+      (flow.alwaysAssigns || updatesFromItself(launch.body, variable) ||
+       inferReduction(unit.context, launch.body, variable, /*isPromised=*/true)))
     unit.warning(where, "'" + variable->getName() +
                             "' is firstprivate, so each iteration starts from its value before the "
                             "loop; add a reduction clause, or compute it from the index");

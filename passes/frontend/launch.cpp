@@ -213,7 +213,8 @@ private:
   }
 
   bool isPassedByValue(const VarDecl *variable) const {
-    return variable->getType()->isRealType() && abiTypeOf(context, variable->getType());
+    return variable->getType()->isRealType() && abiTypeOf(context, variable->getType()) &&
+           !(scalars.isResident(variable) && scalars.isSharedWithCalls(iteration, variable));
   }
 
   // By value, a scalar can be part of a footprint.

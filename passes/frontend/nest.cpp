@@ -52,6 +52,25 @@ ForStmt *soleLoop(Stmt *statement, Statements &declarations) {
   return soleLoop(parts.back(), declarations);
 }
 
+// The members on the way from a place's variable to the place, whatever its subscripts.
+std::string membersOf(Expr *place) {
+  place = place->IgnoreParenCasts();
+  if (auto *member = dyn_cast<MemberExpr>(place))
+    return membersOf(member->getBase()) + member->getMemberDecl()->getNameAsString() + ".";
+  if (auto *element = dyn_cast<ArraySubscriptExpr>(place))
+    return membersOf(element->getBase());
+  auto *unary = dyn_cast<UnaryOperator>(place);
+  return unary ? membersOf(unary->getSubExpr()) : "";
+}
+
+// As a[i] may change a[0], and s[i] may change s->n.
+bool mayChange(ASTContext &context, Expr *store, Expr *load) {
+  return rootOf(store) == rootOf(load) &&
+         StringRef(membersOf(load)).starts_with(membersOf(store)) &&
+         (store->getType()->isRecordType() ||
+          context.hasSameUnqualifiedType(store->getType(), load->getType()));
+}
+
 class NestBuilder {
 public:
   NestBuilder(Unit &unit, const Scope &scope, const Region &region, Stmt *whole)
@@ -104,7 +123,7 @@ private:
     if (launch.loops.size() >= (anyAuto ? marker::axisCount : size_t{ACC_MAX_LOOPS}))
       return refuse(loop, "the launch has as many loops as it can take");
     Uses body = usesOf(loop->getBody());
-    if (!hasFixedIterations(*canonical, body, isOutermost && !isAuto) ||
+    if (!hasFixedIterations(*canonical, body, isOutermost, isAuto) ||
         (!isOutermost && !canSink(launch.prefix, declarations, loop, body, isAuto)) ||
         (isAuto && !looksIndependent(*canonical, body, isOutermost)))
       return false;
@@ -126,7 +145,9 @@ private:
     return first && bound && std::abs(bound->getExtValue() - first->getExtValue()) <= shortLoop;
   }
 
-  bool hasFixedIterations(const CanonicalLoop &loop, const Uses &body, bool isPromised) {
+  bool hasFixedIterations(const CanonicalLoop &loop, const Uses &body, bool isOutermost,
+                          bool isAuto) {
+    bool isPromised = isOutermost && !isAuto;
     Jumps jumps = jumpsAcross(loop.statement->getBody(), *region.body);
     if (jumps.breaks || jumps.others)
       return refuse(loop.statement, "a jump leaves it early");
@@ -144,7 +165,10 @@ private:
                                : inside.declared.contains(variable))
           return refuse(loop.statement, "its bounds depend on '" + variable->getName() + "'");
       for (Expr *load : uses.loads)
-        if (llvm::any_of(inside.stores, [&](Expr *s) { return unit.spell(s) == unit.spell(load); }))
+        if (llvm::any_of(inside.stores, [&](Expr *s) {
+              return unit.spell(s) == unit.spell(load) ||
+                     (isAuto && mayChange(unit.context, s, load));
+            }))
           return refuse(loop.statement, "its bounds depend on '" + unit.spell(load) + "'");
     }
     return true;

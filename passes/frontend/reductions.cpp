@@ -1,5 +1,6 @@
 #include "frontend/reductions.h"
 
+#include "frontend/flow.h"
 #include "frontend/uses.h"
 
 using namespace clang;
@@ -33,7 +34,8 @@ Reducer reducerFor(BinaryOperatorKind operation) {
 
 class Matcher {
 public:
-  Matcher(ASTContext &context, const VarDecl *variable) : context(context), variable(variable) {}
+  Matcher(ASTContext &context, const VarDecl *variable, bool isPromised)
+      : context(context), variable(variable), isPromised(isPromised) {}
 
   // False if the statement uses the variable in any other way.
   bool statement(Stmt *statement) {
@@ -73,6 +75,22 @@ private:
   // Truncating each step to an integer, or to a bool, is not associative.
   bool keepsKind(QualType computed) const {
     return !variable->getType()->isIntegerType() || computed->isIntegerType();
+  }
+
+  bool fitsIn(QualType type, QualType other) const {
+    bool isSigned = type->isSignedIntegerOrEnumerationType();
+    bool hasSign = other->isSignedIntegerOrEnumerationType();
+    return (hasSign || !isSigned) &&
+           context.getIntWidth(type) - isSigned <= context.getIntWidth(other) - hasSign;
+  }
+
+  // A negative identity must not be compared as unsigned, nor a candidate be cut short. In a loop
+  // that is promised to be independent, the program is taken to know that its values fit.
+  bool keepsOrder(QualType compared, QualType candidate) const {
+    QualType own = variable->getType();
+    if (!own->isIntegerType() || !compared->isIntegerType())
+      return keepsKind(compared);
+    return fitsIn(own, compared) && (isPromised || fitsIn(compared, own) || fitsIn(candidate, own));
   }
 
   Reducer update(Stmt *statement) const {
@@ -152,7 +170,7 @@ private:
   Reducer extreme(Expr *condition, Expr *candidate, bool taken) const {
     auto *comparison = dyn_cast<BinaryOperator>(condition->IgnoreParenImpCasts());
     if (!comparison || !comparison->isRelationalOp() || mentions(candidate) ||
-        !keepsKind(candidate->IgnoreParenImpCasts()->getType()))
+        !keepsOrder(comparison->getLHS()->getType(), candidate->IgnoreParenImpCasts()->getType()))
       return std::nullopt;
     bool leftIsLarger = comparison->getOpcode() == BO_GT || comparison->getOpcode() == BO_GE;
     if (isVariable(comparison->getRHS()) && same(comparison->getLHS(), candidate))
@@ -169,14 +187,19 @@ private:
 
   ASTContext &context;
   const VarDecl *variable;
+  bool isPromised;
 };
 
 } // namespace
 
-std::optional<acc_reducer> inferReduction(ASTContext &context, Stmt *body,
-                                          const VarDecl *variable) {
-  Matcher matcher(context, variable);
+std::optional<acc_reducer> inferReduction(ASTContext &context, Stmt *body, const VarDecl *variable,
+                                          bool isPromised) {
+  Matcher matcher(context, variable, isPromised);
   if (!abiTypeOf(context, variable->getType()) || !matcher.statement(body))
+    return std::nullopt;
+  // Combining leaves 0 or 1, even if no iteration has changed the variable.
+  if ((matcher.reducer == ACC_AND || matcher.reducer == ACC_OR) && !isPromised &&
+      !variable->getType()->isBooleanType() && !flowThrough(body, variable).alwaysAssigns)
     return std::nullopt;
   bool isLogical = matcher.reducer == ACC_AND || matcher.reducer == ACC_OR ||
                    matcher.reducer == ACC_BIT_AND || matcher.reducer == ACC_BIT_OR;

@@ -90,6 +90,8 @@ public:
   bool hidesDeviceCopy(const clang::VarDecl *variable) const;
   // What the region writes to it is seen afterwards.
   bool outlivesRegion(const clang::VarDecl *variable) const;
+  // A function that the statement calls may use the variable itself.
+  bool isSharedWithCalls(clang::Stmt *statement, const clang::VarDecl *variable) const;
   bool isNeededAfter(clang::Stmt *writer, const clang::VarDecl *variable) const;
 
 private:

@@ -39,6 +39,15 @@ bool Scalars::outlivesRegion(const VarDecl *variable) const {
   return isResident(variable) || isCopied(variable) || region.results.contains(variable);
 }
 
+// A routine's globals must be in a `declare`, which is all that shows of one that is not yet seen.
+bool Scalars::isSharedWithCalls(Stmt *statement, const VarDecl *variable) const {
+  if (!variable->hasGlobalStorage())
+    return false;
+  Uses uses = usesOf(statement);
+  return uses.sharedWithCalls.contains(variable) ||
+         (uses.callsUnseen && unit.declared.contains(variable->getCanonicalDecl()));
+}
+
 bool Scalars::isNeededAfter(Stmt *writer, const VarDecl *variable) const {
   if (isInDataClause(variable) || region.atomics.contains(variable))
     return true;

@@ -88,8 +88,9 @@ private:
       launch.reductions.push_back(*clause);
       return true;
     }
-    std::optional<acc_reducer> reducer = inferReduction(unit.context, iteration, variable);
-    if (!reducer || !unit.options.inferReductions)
+    std::optional<acc_reducer> reducer =
+        inferReduction(unit.context, iteration, variable, !hasAutoLoop());
+    if (!reducer || !unit.options.inferReductions || scalars.isSharedWithCalls(iteration, variable))
       return false;
     launch.reductions.push_back({*reducer, {unit.builder.reference(variable), {}}});
     launch.inferred.push_back(variable);

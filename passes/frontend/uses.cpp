@@ -6,6 +6,7 @@
 #include "clang/AST/StmtOpenACC.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/Builtins.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -40,6 +41,7 @@ void visitSizes(ExplicitCastExpr *cast, Visit visit) {
 class Collector {
 public:
   Uses result;
+  llvm::SmallSetVector<const FunctionDecl *, 4> callees;
 
   void walk(Stmt *statement) {
     if (!statement)
@@ -74,6 +76,10 @@ private:
             variable && !variable->hasExternalStorage())
           result.declared.insert(variable);
     if (auto *call = dyn_cast<CallExpr>(statement); call && !dependsOnArgumentsAlone(call)) {
+      if (const FunctionDecl *callee = call->getDirectCallee(); callee && callee->hasBody())
+        callees.insert(callee->getDefinition());
+      else
+        result.callsUnseen |= !call->getBuiltinCallee() && !messageCallOf(call);
       result.calls = true;
       result.callsForDevice |= !messageCallOf(call);
       result.callsWithPointers |= llvm::any_of(
@@ -163,11 +169,37 @@ private:
   }
 };
 
+bool isGlobalScalar(const VarDecl *variable) {
+  return variable->hasGlobalStorage() && isScalar(variable) &&
+         !variable->getType().isConstQualified();
+}
+
+// A kernel's copy of a scalar would part from the variable that its routines use.
+void followCalls(Collector &caller) {
+  Uses &uses = caller.result;
+  if (llvm::none_of(llvm::make_first_range(uses.outer), isGlobalScalar))
+    return;
+  Collector called{{}, caller.callees};
+  for (size_t next = 0; next < called.callees.size(); next++)
+    called.walk(called.callees[next]->getBody());
+  uses.callsUnseen |= called.result.callsUnseen;
+  for (auto &[variable, use] : uses.outer) {
+    if (!isGlobalScalar(variable) || !called.result.has(variable))
+      continue;
+    uses.sharedWithCalls.insert(variable);
+    if (called.result.written.contains(variable)) {
+      use.written = true;
+      uses.written.insert(variable);
+    }
+  }
+}
+
 } // namespace
 
 Uses usesOf(Stmt *statement) {
   Collector collector;
   collector.walk(statement);
+  followCalls(collector);
   return std::move(collector.result);
 }
 

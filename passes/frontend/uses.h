@@ -24,6 +24,9 @@ struct Uses {
   bool calls = false;          // anything but a library function of its arguments alone
   bool callsForDevice = false; // and that is not one of the MPI calls that a region may make
   bool callsWithPointers = false;
+  bool callsUnseen = false; // a function that is defined later, or in another file
+  // Those of `outer` that the functions it calls use too. What they write counts as written here.
+  llvm::SmallPtrSet<const clang::VarDecl *, 2> sharedWithCalls;
 
   bool has(const clang::VarDecl *variable) const {
     return outer.contains(const_cast<clang::VarDecl *>(variable));
