@@ -198,10 +198,20 @@ private:
     return true;
   }
 
+  // The runtime finds a single pointer from its footprint, which knows only these operations.
+  static bool isExactAtLaunch(const Instruction *step) {
+    if (step->isShift() || step->getOpcode() == Instruction::And) {
+      const auto *constant = dyn_cast<ConstantInt>(step->getOperand(1));
+      return constant && (step->isShift() || constant->getValue().isMask());
+    }
+    return isa<GetElementPtrInst, SExtInst, ZExtInst, TruncInst>(step) || step->isIntDivRem() ||
+           is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, step->getOpcode());
+  }
+
   bool isInvariant(Value *value) const {
     if (isa<Argument>(value))
       return !kernel.numberOf(value, Parameter::Index);
-    if (isa<GetElementPtrInst, CastInst, BinaryOperator>(value))
+    if (isa<Instruction>(value) && isExactAtLaunch(cast<Instruction>(value)))
       return all_of(cast<User>(value)->operands(),
                     [&](Use &operand) { return isInvariant(operand); });
     return isa<Constant>(value);
