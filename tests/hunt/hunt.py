@@ -25,7 +25,7 @@ ROTATION = [tactic for forced in ("lanes", "gpu-versions", "versions", "gpu-tile
             for tactic in ("plain", forced, "plain", "gpu", "plain")]
 POCL_HEADER = Path("/usr/share/pocl/include/opencl-c.h")
 BUILTINS = (r"get_(global|local|group|num)_\w+|barrier|mul_hi|min|max|f?abs|fma|fmin|fmax|floor|"
-            r"sqrt|ldexp|popcount|clz|(add|sub)_sat|atomic_\w+|atom_\w+|copysign|trunc")
+            r"sqrt|ldexp|popcount|clz|(add|sub)_sat|atomic_\w+|atom_\w+|copysign|trunc|select")
 
 
 def call(command: list[str], folder: Path) -> str:
