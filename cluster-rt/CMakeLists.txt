@@ -34,7 +34,7 @@ add_library(acccluster-host OBJECT
   api/abi_check.c
   api/entry.c api/faults.c api/openacc_data.c api/openacc_devices.c api/openacc_memory.c
   api/openacc_queues.c api/process.c
-  data/allocate.c data/attach.c data/bind.c data/block.c data/cargo.c data/devices.c
+  data/allocate.c data/attach.c data/bind.c data/block.c data/cargo.c data/coverage.c data/devices.c
   data/directives.c data/encode.c data/exchanges.c data/gather.c data/handles.c data/implicit.c
   data/inspect.c data/kernels.c data/launch.c data/ledger.c data/lookup.c data/mapping.c
   data/pipeline.c data/queues.c data/regions.c data/results.c data/rows.c data/runtime.c

@@ -8,6 +8,7 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { NO_POINTER_FLAGS = PART_FLAGS | ACC_ROWS | ACC_ROW_TABLE };
@@ -56,7 +57,9 @@ static struct query query_of(const struct binder *binder, int64_t array,
     return query;
   bool is_target = query.array->flags & ACC_TARGET;
   query.pointer = is_target ? target_of(binder, array) : address_of(argument.pointer);
-  query.variable = bytes_at(query.pointer, is_target ? 0 : argument.bytes);
+  query.object = bytes_at(query.pointer, is_target ? 0 : argument.bytes);
+  if (!(query.array->flags & ACC_TO_STRUCTURE))
+    query.variable = query.object;
   query.possible = shifted(binder->reaches[array].possible, query.pointer);
   query.certain = shifted(binder->reaches[array].certain, query.pointer);
   query.unguarded = binder->reaches[array].unguarded;
@@ -138,13 +141,29 @@ static bool place_rows(struct binder *binder, int64_t array) {
   return true;
 }
 
+static void check_gaps(const struct binder *binder, int64_t array) {
+  const struct acc_kernel *kernel = binder->kernel;
+  const struct query *query = &binder->queries[array];
+  struct form *forms = footprint_evaluate(kernel, binder->bounds, binder->bound->scalars);
+  for (const struct acc_access *access = kernel->accesses;
+       access < kernel->accesses + kernel->access_count; access++) {
+    struct range touched = footprint_certain(forms, access);
+    if (access->array == array && !range_is_empty(touched))
+      lookup_require(binder->runtime, query, shifted(touched, query->pointer));
+  }
+  free(forms);
+}
+
 static bool place_all(struct binder *binder) {
   for (int64_t i = 0; i < binder->kernel->array_count; i++) {
     int64_t flags = binder->kernel->arrays[i].flags;
     if ((flags & ACC_ROWS) && !place_rows(binder, i))
       return false;
-    if (!(flags & (ACC_ROWS | ACC_ROW_TABLE)))
-      binder->places[i] = lookup_place(binder->runtime, &binder->queries[i]);
+    if (!(flags & (ACC_ROWS | ACC_ROW_TABLE)) &&
+        !lookup_place(binder->runtime, &binder->queries[i], &binder->places[i]))
+      return false;
+    if (binder->places[i].has_gaps)
+      check_gaps(binder, i);
   }
   return true;
 }

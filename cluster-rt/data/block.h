@@ -67,7 +67,7 @@ struct block {
   struct inspection *inspections;
   struct cargo cargo;
   bool is_written; /* by more than copies from the host's array */
-  bool is_moving;  /* while rows are gathered */
+  bool is_moving;  /* while mappings are gathered */
 };
 
 /* Its bytes are undefined, and the caller has the one reference. */

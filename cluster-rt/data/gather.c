@@ -1,11 +1,13 @@
 #include "data/gather.h"
 
 #include "data/cargo.h"
+#include "data/subarray.h"
 #include "data/transfer.h"
 #include "support/integers.h"
 #include "support/memory.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Bytes of an old block that move together: mappings that overlap, or have only padding between. */
@@ -49,30 +51,33 @@ static struct piece *piece_of(const struct move_list *list, const struct mapping
   return piece;
 }
 
-static void add_to_pieces(struct move_list *list, const struct mapping *mapping) {
+static void add_to_pieces(struct move_list *list, const struct mapping *mapping, int64_t padding) {
   struct range offsets = bytes_at(mapping->offset, range_bytes(mapping->host));
   struct piece *last = list->piece_count ? &list->pieces[list->piece_count - 1] : NULL;
-  if (last && last->block == mapping->block && offsets.start < last->offsets.end + WINDOW_ALIGNMENT)
+  if (last && last->block == mapping->block && offsets.start < last->offsets.end + padding)
     last->offsets = range_hull(last->offsets, offsets);
   else
     list->pieces[list->piece_count++] = (struct piece){.block = mapping->block, .offsets = offsets};
 }
 
-static struct move_list list_moves(const struct table *table, const struct row *rows,
-                                   size_t count) {
-  for (size_t i = 0; i < count; i++)
-    rows[i].mapping->block->is_moving = true;
+/* Of the blocks that are marked as moving. Mappings less than `padding` apart stay so. */
+static struct move_list list_moves(const struct table *table, int64_t padding) {
   struct move_list list = {allocate(table->count, sizeof *list.mappings),
                            allocate(table->count, sizeof *list.pieces), 0, 0};
   for (size_t i = 0; i < table->count; i++)
     if (table_at(table, i)->block->is_moving)
       list.mappings[list.mapping_count++] = table_at(table, i);
   qsort(list.mappings, list.mapping_count, sizeof *list.mappings, compare_mappings);
-  for (size_t i = 0; i < list.mapping_count; i++)
-    add_to_pieces(&list, list.mappings[i]);
-  for (size_t i = 0; i < count; i++)
-    piece_of(&list, rows[i].mapping)->row = &rows[i];
+  for (size_t i = 0; i < list.mapping_count; i++) {
+    add_to_pieces(&list, list.mappings[i], padding);
+    list.mappings[i]->block->is_moving = false;
+  }
   return list;
+}
+
+static void free_moves(const struct move_list *list) {
+  free(list->mappings);
+  free(list->pieces);
 }
 
 static int64_t misalignment_at(const struct block *block, int64_t offset) {
@@ -149,8 +154,11 @@ static struct block *replace_blocks(struct runtime *runtime, const struct acc_si
                                     const char *description, const struct move_list *list,
                                     struct deal deal) {
   struct block attachments = {0};
-  for (size_t i = 0; i < list->piece_count; i++)
+  bool is_written = false;
+  for (size_t i = 0; i < list->piece_count; i++) {
     copy_attachments(&list->pieces[i], &attachments);
+    is_written |= list->pieces[i].block->is_written;
+  }
   int64_t *shifts = allocate(list->mapping_count, sizeof *shifts);
   for (size_t i = 0; i < list->mapping_count; i++)
     shifts[i] = piece_of(list, list->mappings[i])->shift;
@@ -158,6 +166,7 @@ static struct block *replace_blocks(struct runtime *runtime, const struct acc_si
     block_release(runtime, list->mappings[i]->block);
   struct block *block = block_create(runtime, site, description, deal);
   block->references = (int64_t)list->mapping_count;
+  block->is_written = is_written;
   block->attachments = attachments.attachments;
   block->attachment_count = attachments.attachment_count;
   block->attachment_capacity = attachments.attachment_capacity;
@@ -170,18 +179,15 @@ static struct block *replace_blocks(struct runtime *runtime, const struct acc_si
   return block;
 }
 
-void gather_rows(struct runtime *runtime, const struct acc_site *site, const char *description,
-                 const struct row *rows, size_t count) {
-  struct move_list list = list_moves(&runtime->table, rows, count);
-  struct deal deal = place_evenly(&list, rows, count);
-  deal = deal.size ? deal : place_tightly(&list);
+static void move(struct runtime *runtime, const struct acc_site *site, const char *description,
+                 const struct move_list *list, struct deal deal) {
   char *image = allocate_raw(deal.size);
   struct ranges defined = {0};
-  for (size_t i = 0; i < list.piece_count; i++)
-    download_piece(runtime, &list.pieces[i], image, &defined);
+  for (size_t i = 0; i < list->piece_count; i++)
+    download_piece(runtime, &list->pieces[i], image, &defined);
   runtime_settle(runtime);
   ranges_sort(&defined);
-  struct block *block = replace_blocks(runtime, site, description, &list, deal);
+  struct block *block = replace_blocks(runtime, site, description, list, deal);
   struct shipment shipment = {.way = UPLOAD};
   for (size_t i = 0; i < defined.count; i++)
     shipment_add(runtime, &shipment, block, defined.items[i],
@@ -189,6 +195,51 @@ void gather_rows(struct runtime *runtime, const struct acc_site *site, const cha
   shipment_send(runtime, &shipment);
   runtime->link.then(free, image);
   ranges_free(&defined);
-  free(list.mappings);
-  free(list.pieces);
+}
+
+void gather_rows(struct runtime *runtime, const struct acc_site *site, const char *description,
+                 const struct row *rows, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    rows[i].mapping->block->is_moving = true;
+  struct move_list list = list_moves(&runtime->table, WINDOW_ALIGNMENT);
+  for (size_t i = 0; i < count; i++)
+    piece_of(&list, rows[i].mapping)->row = &rows[i];
+  struct deal deal = place_evenly(&list, rows, count);
+  move(runtime, site, description, &list, deal.size ? deal : place_tightly(&list));
+  free_moves(&list);
+}
+
+/* The new block's deal; its size is 0 if an old block does not lie as on the host. */
+static struct deal place_as_on_host(struct move_list *list) {
+  struct range host = {0};
+  const struct mapping *previous = NULL;
+  for (size_t i = 0; i < list->mapping_count; i++) {
+    const struct mapping *mapping = list->mappings[i];
+    if (mapping->kind == MAPPING_HANDLE)
+      continue;
+    if (mapping->kind != MAPPING_CLAUSE || (previous && previous->block == mapping->block &&
+                                            !mappings_lie_as_on_host(previous, mapping)))
+      return (struct deal){0};
+    piece_of(list, mapping)->shift = mapping->host.start - mapping->offset;
+    host = range_hull(host, mapping->host);
+    previous = mapping;
+  }
+  for (size_t i = 0; i < list->piece_count; i++)
+    list->pieces[i].shift -= host.start;
+  return (struct deal){range_bytes(host), modulo(host.start, WINDOW_ALIGNMENT), ACC_NO_HINT,
+                       WINDOW_ALIGNMENT, range_bytes(host)};
+}
+
+bool gather_span(struct runtime *runtime, const struct acc_site *site, const char *name,
+                 struct range host) {
+  FOR_EACH_MAPPING(mapping, &runtime->table, host) { mapping->block->is_moving = true; }
+  struct move_list list = list_moves(&runtime->table, 0);
+  struct deal deal = place_as_on_host(&list);
+  char description[DESCRIPTION_BYTES];
+  snprintf(description, sizeof description, "the parts of '%.128s' and the gaps between them",
+           name);
+  if (deal.size)
+    move(runtime, site, description, &list, deal);
+  free_moves(&list);
+  return deal.size;
 }

@@ -1,4 +1,4 @@
-/* Moves rows that were made present one by one into one block, since a kernel takes one buffer. */
+/* Moves mappings that were made one by one into one block, since an argument is one buffer. */
 #ifndef ACCCLUSTER_DATA_GATHER_H
 #define ACCCLUSTER_DATA_GATHER_H
 
@@ -18,5 +18,10 @@ static inline int64_t row_offset(const struct row *row) {
  * rows that are gathered once stay together. It goes through host memory, and blocks. */
 void gather_rows(struct runtime *runtime, const struct acc_site *site, const char *description,
                  const struct row *rows, size_t count);
+
+/* Likewise for the mappings in `host`, which come to lie as they do on the host. Returns false if
+ * one shares a block that does not lie so, and then moves nothing. */
+bool gather_span(struct runtime *runtime, const struct acc_site *site, const char *name,
+                 struct range host);
 
 #endif

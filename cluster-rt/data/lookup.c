@@ -2,13 +2,13 @@
  * neighbour's. So the bytes that the kernel touches decide, and the pointer breaks ties. */
 #include "data/lookup.h"
 
+#include "data/coverage.h"
+#include "data/gather.h"
 #include "data/mapping.h"
 #include "data/subarray.h"
 #include "support/integers.h"
 
 #include <inttypes.h>
-
-enum { NEIGHBOURS = 64 };
 
 /* How strongly the pointer suggests the mapping; 0 for not at all. */
 static int kinship(const struct mapping *mapping, const struct query *query) {
@@ -18,7 +18,7 @@ static int kinship(const struct mapping *mapping, const struct query *query) {
   if (is_base)
     return 2;
   return (mapping->host.start <= query->pointer && query->pointer < mapping->host.end) ||
-         range_overlaps(mapping->host, query->variable);
+         range_overlaps(mapping->host, query->object);
 }
 
 /* One directive may name two parts of an array through equal pointers, which only their names tell
@@ -39,8 +39,8 @@ static struct mapping *closest_kin(const struct table *table, const struct query
   int best_kinship = 0;
   int64_t nearest =
       (int64_t)table_seek(table, larger(where.start, smaller(query->pointer, where.end)));
-  int64_t end = smaller((int64_t)table->count, nearest + NEIGHBOURS);
-  for (int64_t i = larger((int64_t)table_seek(table, where.start), nearest - NEIGHBOURS);
+  int64_t end = smaller((int64_t)table->count, nearest + LOOKUP_NEIGHBOURS);
+  for (int64_t i = larger((int64_t)table_seek(table, where.start), nearest - LOOKUP_NEIGHBOURS);
        i < end && table_at(table, i)->host.start < where.end; i++) {
     struct mapping *mapping = table_at(table, i);
     int own = kinship(mapping, query);
@@ -78,11 +78,16 @@ struct mapping *lookup_mapping(const struct table *table, const struct query *qu
   return mapping ? mapping : closest_kin(table, query, (struct range){INT64_MIN, INT64_MAX});
 }
 
+static bool is_one_structure(const struct query *query) {
+  return (query->array->flags & (ACC_STRUCTURE | ACC_TO_STRUCTURE)) &&
+         range_covers(query->object, query->certain);
+}
+
 static void describe(const struct query *query, char description[DESCRIPTION_BYTES]) {
   int64_t element = larger(1, query->array->element_bytes);
   int64_t first = divide_down(query->certain.start - query->pointer, element);
   int64_t end = divide_up(query->certain.end - query->pointer, element);
-  if (range_is_empty(query->certain))
+  if (range_is_empty(query->certain) || is_one_structure(query))
     snprintf(description, DESCRIPTION_BYTES, "'%s'", query->array->name);
   else
     snprintf(description, DESCRIPTION_BYTES, "'%s[%" PRId64 ":%" PRId64 "]'", query->array->name,
@@ -115,44 +120,40 @@ static bool may_be_absent(const struct table *table, const struct query *query) 
          (!query->pointer || is_optional || table_find_vacancy(table, query->pointer));
 }
 
-/* The mapping at `address`, if it continues `mapping` on the device as it does on the host. */
-static const struct mapping *continuation(const struct table *table, const struct mapping *mapping,
-                                          int64_t address) {
-  const struct mapping *other = table_find(table, bytes_at(address, 1));
-  return other && other->block == mapping->block &&
-                 mapping_offset(other, address) == mapping_offset(mapping, address)
-             ? other
-             : NULL;
+static _Noreturn void fail_partly(struct runtime *runtime, const struct query *query,
+                                  const struct mapping *mapping) {
+  char description[DESCRIPTION_BYTES];
+  describe(query, description);
+  mapping_fail_partly(runtime, query->site, description, mapping,
+                      is_one_structure(query) ? "name each member that this loop uses"
+                                              : "narrow this loop");
 }
 
-/* Adjacent rows may also be used as one flat array. */
-static struct range span_of(const struct table *table, const struct mapping *mapping,
-                            struct range wanted) {
-  struct range span = mapping->host;
-  const struct mapping *other = NULL;
-  while (span.start > wanted.start && (other = continuation(table, mapping, span.start - 1)))
-    span.start = other->host.start;
-  while (span.end < wanted.end && (other = continuation(table, mapping, span.end)))
-    span.end = other->host.end;
-  return span;
-}
-
-struct place lookup_place(struct runtime *runtime, const struct query *query) {
+void lookup_require(struct runtime *runtime, const struct query *query, struct range touched) {
   const struct table *table = &runtime->table;
+  if (!table_find(table, bytes_at(touched.start, 1)) ||
+      !table_find(table, bytes_at(touched.end - 1, 1)))
+    fail_partly(runtime, query, lookup_mapping(table, query));
+}
+
+bool lookup_place(struct runtime *runtime, const struct query *query, struct place *place) {
+  const struct table *table = &runtime->table;
+  *place = (struct place){0};
   if (range_is_empty(query->possible))
-    return (struct place){0};
+    return true;
   const struct mapping *mapping = lookup_mapping(table, query);
   if (!mapping && may_be_absent(table, query))
-    return (struct place){0};
+    return true;
   if (!mapping)
     fail_absent(runtime, query);
-  struct range span =
-      mapping->block->references > 1 ? span_of(table, mapping, query->possible) : mapping->host;
-  if (!range_covers(span, query->certain)) {
-    char description[DESCRIPTION_BYTES];
-    describe(query, description);
-    mapping_fail_partly(runtime, query->site, description, mapping, "narrow this loop");
-  }
-  return (struct place){mapping->block, mapping_offset(mapping, query->pointer),
-                        bytes_at(mapping_offset(mapping, span.start), range_bytes(span)), false};
+  struct coverage coverage = coverage_of(table, query, mapping);
+  if (!range_covers(coverage.host, query->certain))
+    fail_partly(runtime, query, mapping);
+  if (!coverage.is_joined && !gather_span(runtime, query->site, query->array->name, coverage.host))
+    fail_partly(runtime, query, mapping);
+  *place = (struct place){
+      mapping->block, mapping_offset(mapping, query->pointer),
+      bytes_at(mapping_offset(mapping, coverage.host.start), range_bytes(coverage.host)),
+      .has_gaps = coverage.has_gaps};
+  return coverage.is_joined;
 }

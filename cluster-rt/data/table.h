@@ -68,6 +68,11 @@ static inline int64_t mapping_offset(const struct mapping *mapping, int64_t addr
   return mapping->offset + (address - mapping->host.start);
 }
 
+/* Whether they are in one block, and as far apart there as on the host. */
+static inline bool mappings_lie_as_on_host(const struct mapping *a, const struct mapping *b) {
+  return a->block == b->block && mapping_offset(a, b->host.start) == b->offset;
+}
+
 static inline struct mapping *table_at(const struct table *table, size_t i) {
   return table->mappings[i < table->gap ? i : i + table->capacity - table->count];
 }

@@ -74,8 +74,11 @@ struct form *footprint_evaluate_launch(const struct launch *launch,
   return evaluate(launch->kernel, bounds, launch->scalars, launch->bindings);
 }
 
-static bool is_certain(const struct form *form, const struct acc_access *access) {
-  return form->state == FORM_KNOWN && form->exact && (access->flags & ACC_ALWAYS);
+struct range footprint_certain(const struct form *forms, const struct acc_access *access) {
+  const struct form *form = &forms[access->offset];
+  bool is_certain =
+      form->state == FORM_KNOWN && form->exact && (access->flags & ACC_ALWAYS) && access->bytes > 0;
+  return is_certain ? (struct range){form->low, form->high + access->bytes} : (struct range){0};
 }
 
 static struct range node_values(const struct form *forms, const struct acc_array *array) {
@@ -97,8 +100,7 @@ void footprint_reach(const struct acc_kernel *kernel, const struct acc_bounds *b
     struct reach *reach = &reaches[access->array];
     struct range hull = {form->low, form->high + access->bytes};
     reach->possible = range_hull(reach->possible, hull);
-    if (is_certain(form, access))
-      reach->certain = range_hull(reach->certain, hull);
+    reach->certain = range_hull(reach->certain, footprint_certain(forms, access));
     if (access->flags & ACC_WRITES)
       reach->written = range_hull(reach->written, hull);
     reach->unguarded |= (access->flags & ACC_ALWAYS) != 0;

@@ -31,6 +31,9 @@ struct ranges footprint_ranges(const struct acc_kernel *kernel, const struct bin
                                int64_t pointer, struct range limit, int64_t max_pieces,
                                bool *certain);
 
+/* From the first to the last offset that the access touches for sure; empty if that is unknown. */
+struct range footprint_certain(const struct form *forms, const struct acc_access *access);
+
 /* How far a launch goes from one array argument's pointer, before any mapping clamps it. */
 struct reach {
   struct range possible; /* covers every access */

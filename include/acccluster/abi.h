@@ -255,6 +255,10 @@ enum acc_array_flag {
   ACC_FRAMES = 512,
   /* Only MPI calls use it, so it is they that complain if it is absent. */
   ACC_ONLY_MESSAGES = 1024,
+
+  /* The variable is a structure, or it points to one and `bytes` is that structure's size. */
+  ACC_STRUCTURE = 2048,
+  ACC_TO_STRUCTURE = 4096,
 };
 
 struct acc_array {

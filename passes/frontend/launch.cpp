@@ -238,10 +238,16 @@ private:
       return {marker::Value, b.integer(0), b.integer(*abiTypeOf(context, type))};
     bool mustBePresent = region.clauses.defaultPresent && !region.locals.contains(variable) &&
                          !scalars.isInDataClause(variable);
-    if (!use.written && type->isPointerType())
-      return {marker::Pointer, b.integer(0), b.integer(mustBePresent ? ACC_MUST_BE_PRESENT : 0)};
+    if (!use.written && type->isPointerType()) {
+      QualType target = type->getPointeeType();
+      bool isStructure = target->isRecordType() && !target->isIncompleteType();
+      return {marker::Pointer, isStructure ? b.sizeOf(target) : b.integer(0),
+              b.integer((mustBePresent ? ACC_MUST_BE_PRESENT : 0) |
+                        (isStructure ? ACC_TO_STRUCTURE : 0))};
+    }
     return {marker::Reference, type->isIncompleteType() ? b.integer(0) : b.sizeOf(type),
-            b.integer(mustBePresent && !isScalar(variable) ? ACC_MUST_BE_PRESENT : 0)};
+            b.integer((mustBePresent && !isScalar(variable) ? ACC_MUST_BE_PRESENT : 0) |
+                      (type->isRecordType() ? ACC_STRUCTURE : 0))};
   }
 
   Expressions capture(VarDecl *variable, const Use &use) {
