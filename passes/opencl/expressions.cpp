@@ -1,6 +1,7 @@
 #include "opencl/expressions.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 
@@ -61,10 +62,17 @@ std::string Expressions::unsupported(Instruction *instruction) {
   auto *call = dyn_cast<CallInst>(instruction);
   std::string type;
   raw_string_ostream(type) << *instruction->getType();
-  kernel.error(instruction,
-               "a device has no '" +
-                   (call ? call->getCalledOperand()->getName() : instruction->getOpcodeName()) +
-                   "' operation on this type (" + type + ")");
+  if (isa<ConstrainedFPIntrinsic>(instruction))
+    kernel.error(instruction,
+                 "a device cannot change its rounding or trap on arithmetic; do "
+                 "without FENV_ACCESS, -frounding-math, -ftrapping-math and -ffp-model=strict");
+  else if (instruction->getType()->isIntegerTy(128))
+    kernel.error(instruction, "a device has no integers of 128 bits");
+  else
+    kernel.error(instruction,
+                 "a device has no '" +
+                     (call ? call->getCalledOperand()->getName() : instruction->getOpcodeName()) +
+                     "' operation on this type (" + type + ")");
   return "0";
 }
 

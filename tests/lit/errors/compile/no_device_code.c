@@ -25,10 +25,20 @@ void f(int n, int *a, int (*function)(int), struct node *list) {
 // CHECK: :[[@LINE+2]]:38: error: a device has no long double
 #pragma acc parallel loop
   for (int i = 0; i < n; i++) a[i] = i / 3.0L;
+// CHECK: :[[@LINE+2]]:{{[0-9]+}}: error: a device has no integers of 128 bits
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) a[i] = (unsigned __int128)(long)a[i] * 0x9e3779b97f4a7c15 >> 64;
 // CHECK: :[[@LINE+2]]:31: error: inline assembly cannot run on a device
 #pragma acc parallel loop
   for (int i = 0; i < n; i++) __asm__ volatile("nop");
 // CHECK: :[[@LINE+2]]:{{[0-9]+}}: error: a device cannot follow a chain of pointers
 #pragma acc serial
   for (struct node *at = list; at; at = at->next) a[0] += at->value;
+}
+
+void strict(int n, double *a) {
+#pragma STDC FENV_ACCESS ON
+// CHECK: :[[@LINE+2]]:{{[0-9]+}}: error: a device cannot change its rounding
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) a[i] /= 3;
 }
