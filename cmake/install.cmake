@@ -17,6 +17,7 @@ install(DIRECTORY docs/man/ DESTINATION share/man/man7 FILES_MATCHING PATTERN *.
 install(FILES README.md DESTINATION share/doc/acccluster)
 install(DIRECTORY docs examples DESTINATION share/doc/acccluster
   PATTERN man EXCLUDE PATTERN .* EXCLUDE)
+install(SCRIPT cmake/manual.cmake)
 
 function(acccluster_pkg_config name description plugin_flags libraries)
   set(flags "")

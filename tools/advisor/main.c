@@ -30,6 +30,7 @@ static const char USAGE[] =
     "  --fix            apply the fixes to the source\n"
     "  --ranks N        predict the traffic between N ranks (default 4)\n"
     "  --fail-on LEVEL  exit with status 1 on a finding of LEVEL or worse: note, warning or error\n"
+    "  --version        print the release\n"
     "  --help           print this\n";
 
 struct options {
@@ -47,13 +48,11 @@ static int read_level(const char *text) {
 }
 
 static struct options read_options(int count, char **words) {
-  static const struct option KNOWN[] = {{"format", required_argument, NULL, 'f'},
-                                        {"diff", no_argument, NULL, 'd'},
-                                        {"fix", no_argument, NULL, 'x'},
-                                        {"ranks", required_argument, NULL, 'r'},
-                                        {"fail-on", required_argument, NULL, 'l'},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {0}};
+  static const struct option KNOWN[] = {
+      {"format", required_argument, NULL, 'f'},  {"diff", no_argument, NULL, 'd'},
+      {"fix", no_argument, NULL, 'x'},           {"ranks", required_argument, NULL, 'r'},
+      {"fail-on", required_argument, NULL, 'l'}, {"help", no_argument, NULL, 'h'},
+      {"version", no_argument, NULL, 'V'},       {0}};
   struct options options = {.ranks = DEFAULT_RANKS, .fail_on = NEVER};
   for (int option; (option = getopt_long(count, words, ":h", KNOWN, NULL)) != -1;) {
     if (option == '?' || option == ':')
@@ -62,6 +61,8 @@ static struct options read_options(int count, char **words) {
            words[optind - 1]);
     if (option == 'h')
       exit(fputs(USAGE, stdout) < 0 ? EXIT_TROUBLE : EXIT_SUCCESS);
+    if (option == 'V')
+      option_print_version();
     options.format = option == 'f' ? optarg : options.format;
     options.ranks = option == 'r' ? option_number("ranks", 1, MAX_RANKS) : options.ranks;
     options.fail_on = option == 'l' ? read_level(optarg) : options.fail_on;

@@ -35,6 +35,7 @@ static const char USAGE[] =
     "  --synchronous         emit: sends that wait for their receives\n"
     "  --no-collectives      emit: steps, even for a pure broadcast, all-to-all or sum\n"
     "  --port N              edit: the port on 127.0.0.1 (default: any free one)\n"
+    "  --version             print the release\n"
     "  -h, --help            print this\n"
     "\n"
     "A typed pattern is [RANKS [-> RANKS]:] PATTERN [, SIZE] [, seed N], where\n"
@@ -98,6 +99,8 @@ static void read_option(struct options *options, int letter, const char *word) {
   case 'p':
     options->port = option_number("port", 0, UINT16_MAX);
     break;
+  case 'V':
+    option_print_version();
   case 'h':
     fputs(USAGE, stdout);
     exit(EXIT_SUCCESS);
@@ -136,21 +139,15 @@ static bool suits_verb(int letter, enum verb verb) {
 }
 
 const struct options *options_read(int count, char **words) {
-  static const struct option KNOWN[] = {{"ranks", required_argument, NULL, 'n'},
-                                        {"command", required_argument, NULL, 'c'},
-                                        {"exchange", required_argument, NULL, 'x'},
-                                        {"latency", required_argument, NULL, 'L'},
-                                        {"overhead", required_argument, NULL, 'O'},
-                                        {"per-byte", required_argument, NULL, 'G'},
-                                        {"output", required_argument, NULL, 'o'},
-                                        {"format", required_argument, NULL, 'f'},
-                                        {"target", required_argument, NULL, 't'},
-                                        {"mode", required_argument, NULL, 'm'},
-                                        {"synchronous", no_argument, NULL, 's'},
-                                        {"no-collectives", no_argument, NULL, 'C'},
-                                        {"port", required_argument, NULL, 'p'},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {0}};
+  static const struct option KNOWN[] = {
+      {"ranks", required_argument, NULL, 'n'},    {"command", required_argument, NULL, 'c'},
+      {"exchange", required_argument, NULL, 'x'}, {"latency", required_argument, NULL, 'L'},
+      {"overhead", required_argument, NULL, 'O'}, {"per-byte", required_argument, NULL, 'G'},
+      {"output", required_argument, NULL, 'o'},   {"format", required_argument, NULL, 'f'},
+      {"target", required_argument, NULL, 't'},   {"mode", required_argument, NULL, 'm'},
+      {"synchronous", no_argument, NULL, 's'},    {"no-collectives", no_argument, NULL, 'C'},
+      {"port", required_argument, NULL, 'p'},     {"help", no_argument, NULL, 'h'},
+      {"version", no_argument, NULL, 'V'},        {0}};
   static struct options options = {.emit.target = "mpi"};
   options.commands = allocate(count, sizeof *options.commands);
   options.network = json_object();

@@ -28,7 +28,7 @@ static const char USAGE[] =
     "  --memory SIZE       the most that its clients keep present together\n"
     "  --connections N     the most connections that it has at once\n"
     "\n"
-    "A SIZE is in bytes, or like 64M or 1.5G.\n";
+    "A SIZE is in bytes, or like 64M or 1.5G. --version prints the release.\n";
 
 static const char *const VERB_NAMES[VERBS] = {"serve", "status", "keygen", "worker"};
 
@@ -86,11 +86,19 @@ static enum verb read_verb(const char *word) {
 }
 
 struct options options_read(int count, char **words) {
-  static const struct option known[] = {
-      {"listen", 1, NULL, 'l'},      {"keys", 1, NULL, 'k'},        {"name", 1, NULL, 'n'},
-      {"memory", 1, NULL, 'm'},      {"host-memory", 1, NULL, 'H'}, {"job-memory", 1, NULL, 'j'},
-      {"connections", 1, NULL, 'c'}, {"timeout", 1, NULL, 't'},     {"format", 1, NULL, 'f'},
-      {"json", 0, NULL, 'J'},        {"help", 0, NULL, 'h'},        {0}};
+  static const struct option known[] = {{"listen", 1, NULL, 'l'},
+                                        {"keys", 1, NULL, 'k'},
+                                        {"name", 1, NULL, 'n'},
+                                        {"memory", 1, NULL, 'm'},
+                                        {"host-memory", 1, NULL, 'H'},
+                                        {"job-memory", 1, NULL, 'j'},
+                                        {"connections", 1, NULL, 'c'},
+                                        {"timeout", 1, NULL, 't'},
+                                        {"format", 1, NULL, 'f'},
+                                        {"json", 0, NULL, 'J'},
+                                        {"help", 0, NULL, 'h'},
+                                        {"version", 0, NULL, 'V'},
+                                        {0}};
   static const char *const taken[VERBS] = {"lkmHjct", "lfJ", "nmc", "m"};
   struct options options = {0};
   if (count > 1 && words[1][0] != '-')
@@ -99,6 +107,8 @@ struct options options_read(int count, char **words) {
        (letter = getopt_long_only(count, words, ":h", known, &index)) != -1;) {
     if (letter == 'h')
       exit(fputs(USAGE, stdout) < 0);
+    if (letter == 'V')
+      option_print_version();
     if (letter == '?' || letter == ':')
       fail("%s %s; see acc-serve --help", words[optind - 1],
            letter == ':' ? "needs a value" : "is not an option");
