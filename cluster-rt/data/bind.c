@@ -325,9 +325,6 @@ void unbind_arrays(struct runtime *runtime, const struct bound_arrays *bound) {
     if (!slot->follows_pointers)
       block_forget_rows(runtime, slot->block, slot->written);
   }
-  for (int i = 0; i < bound->implicit_count; i++) {
-    int slot = find_slot(bound, bound->implicit[i]->block);
-    implicit_copy_out(runtime, bound->implicit[i],
-                      slot < bound->slot_count && !range_is_empty(bound->slots[slot].written));
-  }
+  for (int i = 0; i < bound->implicit_count; i++)
+    implicit_copy_out(runtime, bound->implicit[i]);
 }

@@ -61,8 +61,8 @@ int implicit_copy_in(struct runtime *runtime, const struct query *queries, int64
   return made;
 }
 
-void implicit_copy_out(struct runtime *runtime, struct mapping *mapping, bool written) {
-  if (written && !mapping->block->cargo.is_spent)
+void implicit_copy_out(struct runtime *runtime, struct mapping *mapping) {
+  if (mapping->block->is_written && !mapping->block->cargo.is_spent)
     transfer(runtime, DOWNLOAD, true, mapping->host.start, pointer_to(mapping->host.start),
              range_bytes(mapping->host));
   mapping_destroy(runtime, mapping);

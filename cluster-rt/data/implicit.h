@@ -9,6 +9,6 @@
 int implicit_copy_in(struct runtime *runtime, const struct query *queries, int64_t count,
                      struct mapping **mappings);
 
-void implicit_copy_out(struct runtime *runtime, struct mapping *mapping, bool written);
+void implicit_copy_out(struct runtime *runtime, struct mapping *mapping);
 
 #endif

@@ -158,8 +158,9 @@ Stmt *lowerAtomic(Unit &unit, OpenACCAtomicConstruct *construct) {
   Expr *target = parts.target;
   if (target->refersToBitField() || target->getType()->isAnyComplexType() ||
       unit.context.getTypeSize(target->getType()) > 64) {
-    unit.error(target->getBeginLoc(), "a device updates only whole integers, pointers, floats and "
-                                      "doubles atomically; update a complex number's parts");
+    unit.error(target->getBeginLoc(),
+               "a device updates only whole integers, pointers, floats and "
+               "doubles atomically, not a bit-field or both parts of a complex number");
     return construct->getAssociatedStmt();
   }
   return AtomicEmitter(unit, target).emit(parts);

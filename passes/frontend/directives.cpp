@@ -2,6 +2,7 @@
 
 #include "frontend/atomic.h"
 #include "frontend/data.h"
+#include "frontend/elements.h"
 #include "frontend/privatise.h"
 #include "frontend/region.h"
 
@@ -82,7 +83,27 @@ private:
     llvm::erase_if(clauses.firstprivates, [&](Section &s) { return !checkPrivatisable(unit, s); });
     llvm::erase_if(clauses.reductions,
                    [&](ReductionClause &r) { return !checkPrivatisable(unit, r.section); });
+    checkRepeats(clauses);
     return clauses;
+  }
+
+  // A variable has one private copy, which for an array is the whole of it.
+  void checkRepeats(const Clauses &clauses) {
+    Variables pointers;
+    for (const Section &section :
+         llvm::concat<const Section>(clauses.privates, clauses.firstprivates))
+      if (isThroughPointer(section) && !pointers.insert(section.variable()).second)
+        unit.error(section.location(), "'" + section.variable()->getName() +
+                                           "' has two private parts; name one subarray");
+    for (const ReductionClause &reduction : clauses.reductions) {
+      const Section &section = reduction.section;
+      const ReductionClause *first = clauses.reductionOf(section.variable());
+      if (first != &reduction &&
+          !(isElement(unit.context, section) && isElement(unit.context, first->section)))
+        unit.error(section.location(),
+                   "'" + section.variable()->getName() +
+                       "' is reduced twice; name one subarray, or single elements");
+    }
   }
 
   void later(std::function<void()> step) {

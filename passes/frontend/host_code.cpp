@@ -59,4 +59,10 @@ bool readFromDevice(Unit &unit, const Scalars &scalars, VarDecl *offload, Stmt *
   return any;
 }
 
+Expr *valueFromDevice(Unit &unit, const Scalars &scalars, VarDecl *offload, Expr *expression) {
+  Stmt *slot = expression ? unit.builder.value(expression) : nullptr;
+  readFromDevice(unit, scalars, offload, slot);
+  return cast_or_null<Expr>(slot);
+}
+
 } // namespace acccluster

@@ -16,4 +16,8 @@ bool canRunOnHost(Unit &unit, const Scalars &scalars, clang::Stmt *statement);
 bool readFromDevice(Unit &unit, const Scalars &scalars, clang::VarDecl *offload,
                     clang::Stmt *&statement);
 
+// The expression's value, read in that way. Null for null.
+clang::Expr *valueFromDevice(Unit &unit, const Scalars &scalars, clang::VarDecl *offload,
+                             clang::Expr *expression);
+
 } // namespace acccluster

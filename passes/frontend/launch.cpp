@@ -1,6 +1,7 @@
 #include "frontend/launch.h"
 
 #include "frontend/data.h"
+#include "frontend/emit_reductions.h"
 #include "frontend/flow.h"
 #include "frontend/host_code.h"
 #include "frontend/nest.h"
@@ -32,12 +33,11 @@ public:
     parts.push_back(b.doWhile(launch.body, b.integer(0)));
     iteration = b.block(parts);
 
+    reductions.takeElements(iteration);
     markHints();
     for (NestLoop &loop : launch.loops)
       declareLoop(loop.canonical);
-    if (!launch.loops.empty())
-      for (const ReductionClause &reduction : launch.reductions)
-        reduce(reduction);
+    reductions.takeTheRest(iteration);
     privatiseVariables();
     fetchResidentScalars();
 
@@ -57,11 +57,7 @@ public:
   }
 
 private:
-  Expr *fromDevice(Expr *expression) {
-    Stmt *slot = expression ? b.value(expression) : nullptr;
-    readFromDevice(unit, scalars, offload, slot);
-    return cast_or_null<Expr>(slot);
-  }
+  Expr *fromDevice(Expr *expression) { return valueFromDevice(unit, scalars, offload, expression); }
 
   void wrapIteration(Statements &opening) {
     opening.push_back(iteration);
@@ -134,54 +130,6 @@ private:
                     b.binary(counter, BO_Mul, b.reference(range.step)));
   }
 
-  // The one type that all of a reduced variable's elements and members have.
-  std::optional<int64_t> reducedType(QualType type) const {
-    type = context.getBaseElementType(type);
-    const RecordDecl *record = type->getAsRecordDecl();
-    if (!record)
-      return abiTypeOf(context, type);
-    std::optional<int64_t> common;
-    for (const FieldDecl *field : record->fields()) {
-      std::optional<int64_t> own = reducedType(field->getType());
-      if (!own || field->isBitField() || (common && own != common))
-        return std::nullopt;
-      common = own;
-    }
-    return common;
-  }
-
-  void reduce(const ReductionClause &reduction) {
-    const Section &section = reduction.section;
-    Extent extent = extentOf(b, section);
-    std::optional<int64_t> type = reducedType(extent.element);
-    if (!type)
-      return unit.error(section.location(),
-                        "a device cannot reduce '" + extent.element.getAsString() +
-                            "'; use integers, floats or doubles, of one type in a structure");
-    bool isBitwise = reduction.reducer >= ACC_BIT_AND && reduction.reducer <= ACC_BIT_XOR;
-    if ((isBitwise && *type >= ACC_FLOAT) ||
-        (reduction.reducer > ACC_PRODUCT && *type >= ACC_COMPLEX_FLOAT))
-      return unit.error(section.location(), "'" + spellingOf(reduction.reducer) +
-                                                "' cannot reduce '" + extent.element.getAsString() +
-                                                "'");
-    Expr *detail = b.integer(marker::reductionDetail(reduction.reducer, *type));
-    VarDecl *variable = section.variable();
-    if (section.dimensions.empty() && variable->getType()->isRealType()) {
-      special[variable] = {marker::Reduction, b.integer(0), detail};
-      return;
-    }
-    Expr *lower =
-        b.reference(b.declare(before, "acc.lower", context.LongTy, fromDevice(extent.lower)));
-    Expr *first = b.binary(extent.origin, BO_Add, lower);
-    VarDecl *part = b.declare(before, variable->getName(), first->getType(), first);
-    special[part] = {marker::ArrayReduction,
-                     b.binary(fromDevice(extent.length), BO_Mul, b.sizeOf(extent.element)), detail};
-    Statements opening;
-    relocate(b, iteration, variable, isThroughPointer(section),
-             b.binary(b.reference(part), BO_Sub, lower), opening);
-    wrapIteration(opening);
-  }
-
   void privatiseVariables() {
     Statements opening, keeping;
     for (const GangArray &array : launch.privateArrays)
@@ -221,19 +169,14 @@ private:
   void fetchResidentScalars() {
     for (auto &[variable, use] : usesOf(iteration).outer)
       if (!use.written && isPassedByValue(variable) && scalars.isResident(variable) &&
-          !special.contains(variable))
+          !reductions.captures.contains(variable))
         privatise(b, iteration, variable, fromDevice(b.reference(variable)), before);
   }
 
-  struct Capture {
-    marker::Capture kind;
-    Expr *bytes, *detail;
-  };
-
   Capture captureOf(VarDecl *variable, const Use &use) {
     QualType type = variable->getType();
-    if (special.contains(variable))
-      return special[variable];
+    if (reductions.captures.contains(variable))
+      return reductions.captures[variable];
     if (!use.written && isPassedByValue(variable))
       return {marker::Value, b.integer(0), b.integer(*abiTypeOf(context, type))};
     bool mustBePresent = region.clauses.defaultPresent && !region.locals.contains(variable) &&
@@ -303,7 +246,7 @@ private:
   SmallVector<VarDecl *, 3> counters, indices;
   SmallVector<Statements, 3> counterDeclarations;
   Statements indexDeclarations;
-  llvm::SmallDenseMap<VarDecl *, Capture> special;
+  ReductionEmitter reductions{unit, scalars, launch, offload, before};
 };
 
 } // namespace

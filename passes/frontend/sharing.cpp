@@ -59,10 +59,14 @@ private:
     return nullptr;
   }
 
+  // The outermost loop's clauses if they reduce the variable, and otherwise the construct's.
+  const Clauses &outerClauses(const VarDecl *variable) const {
+    const Clauses *own = scope.directiveOf(launch.loops[0].canonical.statement);
+    return clauseFor(own, variable) ? *own : region.clauses;
+  }
+
   const ReductionClause *outerClause(const VarDecl *variable) const {
-    const ReductionClause *clause =
-        clauseFor(scope.directiveOf(launch.loops[0].canonical.statement), variable);
-    return clause ? clause : clauseFor(&region.clauses, variable);
+    return outerClauses(variable).reductionOf(variable);
   }
 
   void inSerialLaunch(VarDecl *variable, const Use &use) {
@@ -121,8 +125,10 @@ private:
   }
 
   std::string array(VarDecl *variable) {
-    if (const ReductionClause *clause = outerClause(variable)) {
-      launch.reductions.push_back(*clause);
+    if (outerClause(variable)) {
+      for (const ReductionClause &clause : outerClauses(variable).reductions)
+        if (clause.section.variable() == variable)
+          launch.reductions.push_back(clause);
       return "";
     }
     for (const NestLoop &loop : launch.loops)
