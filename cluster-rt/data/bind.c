@@ -8,7 +8,6 @@
 
 #include <assert.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { NO_POINTER_FLAGS = PART_FLAGS | ACC_ROWS | ACC_ROW_TABLE };
@@ -24,16 +23,12 @@ struct binder {
   struct place places[MAX_SLOTS];
 };
 
-static struct range shifted(struct range range, int64_t by) {
-  return (struct range){range.start + by, range.end + by};
-}
-
 /* 0 if it cannot be read. A structure that is absent is read where it is. */
 static uint64_t value_in(const struct binder *binder, int64_t array, struct range offsets) {
   int64_t pointer = binder->queries[array].pointer;
   if (!pointer || range_is_empty(offsets))
     return 0;
-  struct range bytes = shifted(offsets, pointer);
+  struct range bytes = range_shifted(offsets, pointer);
   const struct mapping *mapping = table_find(&binder->runtime->table, bytes);
   if (mapping ? !range_covers(mapping->host, bytes)
               : reserved_may_hold(bytes.start) || !host_has(bytes.start))
@@ -60,8 +55,11 @@ static struct query query_of(const struct binder *binder, int64_t array,
   query.object = bytes_at(query.pointer, is_target ? 0 : argument.bytes);
   if (!(query.array->flags & ACC_TO_STRUCTURE))
     query.variable = query.object;
-  query.possible = shifted(binder->reaches[array].possible, query.pointer);
-  query.certain = shifted(binder->reaches[array].certain, query.pointer);
+  query.possible = range_shifted(binder->reaches[array].possible, query.pointer);
+  query.certain = range_shifted(binder->reaches[array].certain, query.pointer);
+  query.sweeps = binder->record->memo.sweeps;
+  query.sweep_count = binder->kernel->access_count;
+  query.number = array;
   query.unguarded = binder->reaches[array].unguarded;
   return query;
 }
@@ -107,7 +105,7 @@ static void check_rows(const struct binder *binder, int64_t array, const struct 
   bool all_absent = !set->target && !range_is_empty(reach->possible) &&
                     (!range_is_empty(reach->certain) || (set->has_strays && reach->unguarded));
   if (!all_absent && (!set->target || place->blind ||
-                      range_covers(place->extent, shifted(reach->certain, place->offset))))
+                      range_covers(place->extent, range_shifted(reach->certain, place->offset))))
     return;
   report_error(&binder->kernel->site,
                "what the pointers in '%s' lead to is %s on the device; name all of it in a data "
@@ -141,19 +139,6 @@ static bool place_rows(struct binder *binder, int64_t array) {
   return true;
 }
 
-static void check_gaps(const struct binder *binder, int64_t array) {
-  const struct acc_kernel *kernel = binder->kernel;
-  const struct query *query = &binder->queries[array];
-  struct form *forms = footprint_evaluate(kernel, binder->bounds, binder->bound->scalars);
-  for (const struct acc_access *access = kernel->accesses;
-       access < kernel->accesses + kernel->access_count; access++) {
-    struct range touched = footprint_certain(forms, access);
-    if (access->array == array && !range_is_empty(touched))
-      lookup_require(binder->runtime, query, shifted(touched, query->pointer));
-  }
-  free(forms);
-}
-
 static bool place_all(struct binder *binder) {
   for (int64_t i = 0; i < binder->kernel->array_count; i++) {
     int64_t flags = binder->kernel->arrays[i].flags;
@@ -162,8 +147,6 @@ static bool place_all(struct binder *binder) {
     if (!(flags & (ACC_ROWS | ACC_ROW_TABLE)) &&
         !lookup_place(binder->runtime, &binder->queries[i], &binder->places[i]))
       return false;
-    if (binder->places[i].has_gaps)
-      check_gaps(binder, i);
   }
   return true;
 }
@@ -180,7 +163,7 @@ static struct range written_by(const struct binder *binder, int64_t array) {
   struct range written = binder->reaches[array].written;
   if (range_is_empty(written) || place->blind)
     return range_is_empty(written) ? written : place->extent;
-  return range_intersection(shifted(written, place->offset), place->extent);
+  return range_intersection(range_shifted(written, place->offset), place->extent);
 }
 
 static bool overlaps_earlier(const struct binder *binder, int64_t array) {
@@ -198,7 +181,7 @@ static bool overlaps_earlier(const struct binder *binder, int64_t array) {
 static bool may_write_a_load(const struct binder *binder) {
   for (int64_t i = 0; i < binder->kernel->load_count; i++) {
     const struct place *place = &binder->places[binder->kernel->loads[i].array];
-    struct range loaded = shifted(binder->record->memo.loaded[i], place->offset);
+    struct range loaded = range_shifted(binder->record->memo.loaded[i], place->offset);
     for (int64_t array = 0; place->block && array < binder->kernel->array_count; array++)
       if (binder->places[array].block == place->block &&
           range_overlaps(written_by(binder, array), loaded))

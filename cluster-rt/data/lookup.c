@@ -53,8 +53,7 @@ static struct mapping *closest_kin(const struct table *table, const struct query
   return best;
 }
 
-/* A pointer moved off its array, as a - 1 is, still has most of its reach in the mapping. */
-static struct mapping *holding_most_of(const struct table *table, struct range reach) {
+struct mapping *lookup_holder(const struct table *table, struct range reach) {
   int64_t middle = reach.start + (reach.end - reach.start) / 2;
   struct mapping *mapping = table_find(table, (struct range){middle, middle + 1});
   if (!mapping)
@@ -71,8 +70,9 @@ struct mapping *lookup_mapping(const struct table *table, const struct query *qu
       mapping = table_find(table, query->certain);
   } else {
     mapping = closest_kin(table, query, query->possible);
+    /* A pointer moved off its array, as a - 1 is, still has most of its reach in the mapping. */
     if (!mapping && range_is_empty(query->variable))
-      mapping = holding_most_of(table, query->possible);
+      mapping = lookup_holder(table, query->possible);
   }
   /* A mapping of the same array that the launch misses: a guard may keep it from being used. */
   return mapping ? mapping : closest_kin(table, query, (struct range){INT64_MIN, INT64_MAX});
@@ -129,11 +129,18 @@ static _Noreturn void fail_partly(struct runtime *runtime, const struct query *q
                                               : "narrow this loop");
 }
 
-void lookup_require(struct runtime *runtime, const struct query *query, struct range touched) {
-  const struct table *table = &runtime->table;
-  if (!table_find(table, bytes_at(touched.start, 1)) ||
-      !table_find(table, bytes_at(touched.end - 1, 1)))
-    fail_partly(runtime, query, lookup_mapping(table, query));
+/* A member that no clause names is a mistake even if a condition might keep the kernel off it. */
+static bool touches_absent_part(const struct table *table, const struct query *query) {
+  bool is_structure = query->array->flags & (ACC_STRUCTURE | ACC_TO_STRUCTURE);
+  FOR_EACH_SWEEP (sweep, query) {
+    struct range hull = range_shifted(sweep->hull, query->pointer);
+    if (sweep->is_certain ? !table_find(table, bytes_at(hull.start, 1)) ||
+                                !table_find(table, bytes_at(hull.end - 1, 1))
+                          : is_structure && sweep->is_exact && range_covers(query->object, hull) &&
+                                !table_find(table, hull))
+      return true;
+  }
+  return false;
 }
 
 bool lookup_place(struct runtime *runtime, const struct query *query, struct place *place) {
@@ -147,13 +154,14 @@ bool lookup_place(struct runtime *runtime, const struct query *query, struct pla
   if (!mapping)
     fail_absent(runtime, query);
   struct coverage coverage = coverage_of(table, query, mapping);
-  if (!range_covers(coverage.host, query->certain))
+  if (!range_covers(coverage.host, query->certain) ||
+      ((coverage.has_gaps || !range_covers(coverage.host, query->possible)) &&
+       touches_absent_part(table, query)))
     fail_partly(runtime, query, mapping);
   if (!coverage.is_joined && !gather_span(runtime, query->site, query->array->name, coverage.host))
     fail_partly(runtime, query, mapping);
   *place = (struct place){
       mapping->block, mapping_offset(mapping, query->pointer),
-      bytes_at(mapping_offset(mapping, coverage.host.start), range_bytes(coverage.host)),
-      .has_gaps = coverage.has_gaps};
+      bytes_at(mapping_offset(mapping, coverage.host.start), range_bytes(coverage.host)), false};
   return coverage.is_joined;
 }

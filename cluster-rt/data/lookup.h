@@ -16,7 +16,14 @@ struct query {
   struct range object;   /* the variable, or the structure that the pointer is to */
   struct range possible, certain;
   bool unguarded;
+  int64_t number, sweep_count;
+  const struct sweep *sweeps; /* the kernel's, of which those with that number are this array's */
 };
+
+#define FOR_EACH_SWEEP(sweep, query)                                                               \
+  for (const struct sweep *(sweep) = (query)->sweeps;                                              \
+       (sweep) < (query)->sweeps + (query)->sweep_count; (sweep)++)                                \
+    if ((sweep)->array == (query)->number && !range_is_empty((sweep)->hull))
 
 /* As a binding, before the blocks have slots. */
 struct place {
@@ -24,16 +31,15 @@ struct place {
   int64_t offset;
   struct range extent;
   bool blind;
-  bool has_gaps; /* some of the extent is in no mapping */
 };
+
+/* The mapping that holds at least half of `reach`, or null. */
+struct mapping *lookup_holder(const struct table *table, struct range reach);
 
 struct mapping *lookup_mapping(const struct table *table, const struct query *query); /* or null */
 
 /* Ends the job if the data is absent, or if the kernel is sure to go outside it. Returns false if
  * it has moved blocks instead, which spoils all places. */
 bool lookup_place(struct runtime *runtime, const struct query *query, struct place *place);
-
-/* Ends the job unless the first and last of these bytes are present. */
-void lookup_require(struct runtime *runtime, const struct query *query, struct range touched);
 
 #endif

@@ -43,7 +43,8 @@ struct form footprint_operate(const struct form *forms, int64_t number, struct a
 }
 
 static struct form *evaluate(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
-                             const uint64_t *scalars, const struct binding *bindings) {
+                             const uint64_t *scalars, const struct binding *bindings,
+                             bool unknowns_are_zero) {
   struct form *forms = allocate_raw(kernel->node_count * sizeof *forms);
   for (int64_t i = 0; i < kernel->node_count; i++) {
     struct acc_node node = kernel->nodes[i];
@@ -54,6 +55,9 @@ static struct form *evaluate(const struct acc_kernel *kernel, const struct acc_b
     else if (node.operation == ACC_OP_INDEX)
       forms[i] = form_index(footprint_loop_variable(node.a), bounds[node.a].first,
                             bounds[node.a].step, bounds[node.a].count);
+    else if (unknowns_are_zero &&
+             (node.operation == ACC_OP_UNKNOWN || node.operation == ACC_OP_ELEMENT))
+      forms[i] = form_constant(0);
     else if (node.operation == ACC_OP_UNKNOWN)
       forms[i] = form_unknown();
     else if (node.operation == ACC_OP_ELEMENT && forms[node.a].state == FORM_KNOWN)
@@ -66,19 +70,36 @@ static struct form *evaluate(const struct acc_kernel *kernel, const struct acc_b
 
 struct form *footprint_evaluate(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
                                 const uint64_t *scalars) {
-  return evaluate(kernel, bounds, scalars, NULL);
+  return evaluate(kernel, bounds, scalars, NULL, false);
 }
 
 struct form *footprint_evaluate_launch(const struct launch *launch,
                                        const struct acc_bounds *bounds) {
-  return evaluate(launch->kernel, bounds, launch->scalars, launch->bindings);
+  return evaluate(launch->kernel, bounds, launch->scalars, launch->bindings, false);
 }
 
-struct range footprint_certain(const struct form *forms, const struct acc_access *access) {
-  const struct form *form = &forms[access->offset];
-  bool is_certain =
-      form->state == FORM_KNOWN && form->exact && (access->flags & ACC_ALWAYS) && access->bytes > 0;
-  return is_certain ? (struct range){form->low, form->high + access->bytes} : (struct range){0};
+static struct sweep sweep_of(const struct form *form, const struct acc_access *access) {
+  if (form->state == FORM_NEVER || access->bytes <= 0)
+    return (struct sweep){.array = access->array};
+  bool is_exact = form->state == FORM_KNOWN && form->exact;
+  return (struct sweep){access->array,
+                        {form->low, form->high + access->bytes},
+                        is_exact,
+                        is_exact && (access->flags & ACC_ALWAYS),
+                        form->low};
+}
+
+static void find_origins(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
+                         const uint64_t *scalars, struct sweep *sweeps) {
+  struct form *forms = NULL;
+  for (int64_t i = 0; i < kernel->access_count; i++) {
+    if (sweeps[i].is_exact || range_is_empty(sweeps[i].hull))
+      continue;
+    forms = forms ? forms : evaluate(kernel, bounds, scalars, NULL, true);
+    if (forms[kernel->accesses[i].offset].state == FORM_KNOWN)
+      sweeps[i].origin = forms[kernel->accesses[i].offset].low;
+  }
+  free(forms);
 }
 
 static struct range node_values(const struct form *forms, const struct acc_array *array) {
@@ -88,24 +109,28 @@ static struct range node_values(const struct form *forms, const struct acc_array
 }
 
 void footprint_reach(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
-                     const uint64_t *scalars, struct reach *reaches) {
+                     const uint64_t *scalars, struct reach *reaches, struct sweep *sweeps) {
   struct form *forms = footprint_evaluate(kernel, bounds, scalars);
   for (int64_t i = 0; i < kernel->array_count; i++)
     reaches[i] = (struct reach){.node = node_values(forms, &kernel->arrays[i])};
   for (int64_t i = 0; i < kernel->access_count; i++) {
     const struct acc_access *access = &kernel->accesses[i];
-    const struct form *form = &forms[access->offset];
-    if (form->state == FORM_NEVER || access->bytes <= 0)
+    struct sweep sweep = sweep_of(&forms[access->offset], access);
+    if (sweeps)
+      sweeps[i] = sweep;
+    if (range_is_empty(sweep.hull))
       continue;
     struct reach *reach = &reaches[access->array];
-    struct range hull = {form->low, form->high + access->bytes};
-    reach->possible = range_hull(reach->possible, hull);
-    reach->certain = range_hull(reach->certain, footprint_certain(forms, access));
+    reach->possible = range_hull(reach->possible, sweep.hull);
+    if (sweep.is_certain)
+      reach->certain = range_hull(reach->certain, sweep.hull);
     if (access->flags & ACC_WRITES)
-      reach->written = range_hull(reach->written, hull);
+      reach->written = range_hull(reach->written, sweep.hull);
     reach->unguarded |= (access->flags & ACC_ALWAYS) != 0;
   }
   free(forms);
+  if (sweeps)
+    find_origins(kernel, bounds, scalars, sweeps);
 }
 
 /* How often one iteration makes the access, as far as its offset shows. */

@@ -31,9 +31,6 @@ struct ranges footprint_ranges(const struct acc_kernel *kernel, const struct bin
                                int64_t pointer, struct range limit, int64_t max_pieces,
                                bool *certain);
 
-/* From the first to the last offset that the access touches for sure; empty if that is unknown. */
-struct range footprint_certain(const struct form *forms, const struct acc_access *access);
-
 /* How far a launch goes from one array argument's pointer, before any mapping clamps it. */
 struct reach {
   struct range possible; /* covers every access */
@@ -43,9 +40,19 @@ struct reach {
   struct range node;     /* the values of an ACC_TARGET or ACC_SCRATCH array's node, or none */
 };
 
-/* Fills in one reach for each of the kernel's arrays. */
+/* Likewise for one access. */
+struct sweep {
+  int64_t array;
+  struct range hull; /* empty if it never happens */
+  bool is_exact;     /* it touches both ends, if its conditions let it */
+  bool is_certain;   /* and they do */
+  int64_t origin;    /* its first offset if all that it loads, or is otherwise unknown, were 0 */
+};
+
+/* Fills in one reach for each of the kernel's arrays, and unless that is null one sweep for each
+ * of its accesses. */
 void footprint_reach(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
-                     const uint64_t *scalars, struct reach *reaches);
+                     const uint64_t *scalars, struct reach *reaches, struct sweep *sweeps);
 
 /* An estimate of the memory accesses in a launch, and at least its iterations. */
 double footprint_work(const struct acc_kernel *kernel, const struct acc_bounds *bounds,

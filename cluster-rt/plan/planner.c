@@ -50,6 +50,7 @@ struct kernel_memo kernel_memo_new(const struct acc_kernel *kernel) {
                               duplicate(numbers, count * sizeof *numbers),
                               NULL,
                               allocate(kernel->array_count, sizeof(struct reach)),
+                              allocate(kernel->access_count, sizeof(struct sweep)),
                               allocate(kernel->load_count, sizeof(struct range)),
                               index_uses,
                               index_count};
@@ -59,6 +60,7 @@ void kernel_memo_free(struct kernel_memo *memo) {
   free(memo->scalar_numbers);
   free(memo->last_question);
   free(memo->reaches);
+  free(memo->sweeps);
   free(memo->loaded);
   indices_free(memo->index_uses, memo->index_count);
 }
@@ -84,7 +86,7 @@ const struct reach *kernel_memo_reach(struct kernel_memo *memo, const struct acc
   if (!memo->last_question || memcmp(memo->last_question, key.words, bytes) != 0) {
     free(memo->last_question);
     memo->last_question = duplicate(key.words, bytes);
-    footprint_reach(memo->kernel, bounds, scalars, memo->reaches);
+    footprint_reach(memo->kernel, bounds, scalars, memo->reaches, memo->sweeps);
     if (memo->kernel->load_count)
       locate_loads(memo, bounds, scalars);
   }

@@ -14,7 +14,8 @@ struct kernel_memo {
   int *scalar_numbers;
   uint64_t *last_question; /* the bounds and scalars that `reaches` is for; null at first */
   struct reach *reaches;
-  struct range *loaded; /* for the same question: each load's bytes, from its array's pointer */
+  struct sweep *sweeps; /* for the same question */
+  struct range *loaded; /* likewise: each load's bytes, from its array's pointer */
   struct index_use *index_uses;
   int index_count;
 };

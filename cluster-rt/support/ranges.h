@@ -24,6 +24,10 @@ bool range_covers(struct range outer, struct range inner);
 struct range range_intersection(struct range a, struct range b);
 struct range range_hull(struct range a, struct range b);
 
+static inline struct range range_shifted(struct range range, int64_t by) {
+  return (struct range){range.start + by, range.end + by};
+}
+
 /* The caller owns each returned set, and ends it with ranges_free, which leaves it empty. */
 struct ranges ranges_of(struct range range);
 struct ranges ranges_copy(const struct ranges *set);

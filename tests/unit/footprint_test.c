@@ -91,7 +91,7 @@ TEST(only_sure_accesses_are_in_the_certain_reach) {
   touch(&s, 0, i, READ);
   touch(&s, 0, plus(&s, i, -1), ACC_WRITES);
   struct reach reach;
-  footprint_reach(&s.kernel, &(struct acc_bounds){9, -1, 10}, NULL, &reach);
+  footprint_reach(&s.kernel, &(struct acc_bounds){9, -1, 10}, NULL, &reach, NULL);
   assert_int_equal(reach.possible.start, -8);
   assert_int_equal(reach.certain.start, 0);
   assert_int_equal(reach.certain.end, 80);

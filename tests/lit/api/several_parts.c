@@ -96,13 +96,52 @@ static void sections(double *a, const int *order) {
   print(a, 4 * N);
 }
 
+static void gather(const double *from, double *to, const int *order) {
+#pragma acc parallel loop copyin(order[0:N]) copyout(to[0:N])
+  for (int i = 0; i < N; i++)
+    to[i] = from[4 * order[i]];
+}
+
+// Neither a name nor a sure access leads to the second part.
+static void parts_without_a_name(double *a, struct fields *many, const int *order) {
+  double (*rows)[N] = (void *)a;
+#pragma acc parallel loop copyin(rows[2][0:N], order[0:N]) copyout(rows[0][0:N])
+  for (int i = 0; i < N; i++)
+    rows[0][i] = rows[2][order[i]];
+#pragma acc parallel loop copyin(rows[0][0:N]) copy(rows[3][0:N])
+  for (int i = 0; i < N; i++)
+    if (rows[0][i] > 2 * N + 9)
+      rows[3][i] = -rows[0][i];
+  print(a, 4 * N);
+
+  fill(&many[1]);
+  struct {
+    struct fields *inner;
+  } outer = {&many[1]};
+#pragma acc parallel loop copyin(many[1].u, order[0:N]) copy(many[1].v)
+  for (int i = 0; i < N; i++)
+    many[1].v[order[i]] = many[1].u[i];
+#pragma acc parallel loop copyin(outer, outer.inner->v) copy(outer.inner->w)
+  for (int i = 0; i < N; i++)
+    if (outer.inner->v[i] > 9)
+      outer.inner->w[i] = outer.inner->v[i];
+  print(many[1].w, N);
+
+  for (int chunk = 0; chunk < 4; chunk++) {
+#pragma acc enter data copyin(a[chunk * N:N])
+  }
+  gather(a, many->u, order);
+  print(many->u, N);
+}
+
 int main(void) {
   static double array[4 * N];
-  struct fields *f = calloc(1, sizeof *f);
+  struct fields *f = calloc(2, sizeof *f);
   members_of_a_variable();
   members_through_a_pointer(f);
   members_that_come_and_go(f);
   written_before_the_join(f);
   sections(array, f->order);
+  parts_without_a_name(array, f, f->order);
   free(f);
 }

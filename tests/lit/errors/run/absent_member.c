@@ -1,4 +1,4 @@
-// A kernel is sure to use bytes between or beyond the parts that are present.
+// A kernel uses a member between or beyond those that are present.
 // RUN: acc-cc -O2 %s -o %t
 // RUN: %exits error %t | FileCheck --check-prefix BETWEEN %s
 // RUN: %exits error %t beyond | FileCheck --check-prefix BEYOND %s
@@ -21,7 +21,7 @@ int main(int argc, char **argv) {
     // BEYOND: absent_member.c:[[@LINE+1]]: error: 'g' is only partly on the device
 #pragma acc parallel loop
     for (int i = 0; i < 16; i++)
-      g.v[i] = g.u[i] * g.beyond;
+      g.v[i] = g.u[i] > 0 ? g.beyond : 1;
   }
   printf("%g\n", g.v[0]);
 }
