@@ -37,6 +37,7 @@ struct DataClause {
 struct ReductionClause {
   acc_reducer reducer;
   Section section;
+  llvm::SmallVector<clang::Stmt **, 0> accesses = {}; // in a launch, to an element: see elements.h
 };
 
 struct Bracket {

@@ -1,6 +1,6 @@
 #include "frontend/elements.h"
 
-#include "frontend/uses.h"
+#include "frontend/references.h"
 
 using namespace clang;
 
@@ -15,53 +15,27 @@ std::optional<int64_t> constantOf(ASTContext &context, Expr *subscript) {
   return value ? value->tryExtValue() : std::nullopt;
 }
 
-// From the outermost dimension on. Empty unless the lvalue is the variable with subscripts.
-Expressions subscriptsOf(Expr *lvalue, const VarDecl *variable, bool skipsMembers) {
-  Expressions subscripts;
-  while (!variableOf(lvalue)) {
-    lvalue = lvalue->IgnoreParenImpCasts();
-    auto *unary = dyn_cast<UnaryOperator>(lvalue);
-    if (auto *element = dyn_cast<ArraySubscriptExpr>(lvalue)) {
-      subscripts.insert(subscripts.begin(), element->getIdx());
-      lvalue = element->getBase();
-    } else if (unary && unary->getOpcode() == UO_Deref) {
-      subscripts.insert(subscripts.begin(), nullptr);
-      lvalue = unary->getSubExpr();
-    } else if (auto *member = dyn_cast<MemberExpr>(lvalue);
-               member && !member->isArrow() && skipsMembers) {
-      subscripts.clear();
-      lvalue = member->getBase();
-    } else {
-      return {};
-    }
-  }
-  return variableOf(lvalue) == variable ? subscripts : Expressions();
+bool isTo(ASTContext &context, const Reference &reference, const Section &element) {
+  return reference.dimensions >= element.dimensions.size() &&
+         llvm::all_of(llvm::zip(element.dimensions, reference.subscripts), [&](auto pair) {
+           Expr *own = std::get<0>(pair).lower, *other = std::get<1>(pair).value;
+           std::optional<int64_t> value = constantOf(context, own);
+           return value ? value == constantOf(context, other)
+                        : other && isSame(context, own, other);
+         });
 }
 
-bool areAlike(ASTContext &context, Expr *one, Expr *other) {
-  std::optional<int64_t> value = constantOf(context, one);
-  return value ? value == constantOf(context, other) : other && isSame(context, one, other);
-}
-
-bool movesWith(Expr *subscript, ArrayRef<VarDecl *> indices) {
-  if (!subscript)
-    return false;
-  auto *binary = dyn_cast<BinaryOperator>(subscript->IgnoreParenCasts());
-  if (binary && (binary->isAdditiveOp() || binary->getOpcode() == BO_Mul))
-    return movesWith(binary->getLHS(), indices) || movesWith(binary->getRHS(), indices);
-  return llvm::is_contained(indices, variableOf(subscript->IgnoreParenCasts()));
-}
-
-bool keepsClear(ASTContext &context, Expr *store, const Section &element,
-                ArrayRef<VarDecl *> indices) {
-  for (auto [subscript, own] :
-       llvm::zip(subscriptsOf(store, element.variable(), true), element.dimensions)) {
-    std::optional<int64_t> value = constantOf(context, subscript);
-    std::optional<int64_t> ownValue = constantOf(context, own.lower);
-    if ((value && ownValue && value != ownValue) || movesWith(subscript, indices))
-      return true;
-  }
-  return false;
+// A subscript that grows with a parallel loop's index is taken to miss the element.
+bool keepsClear(ASTContext &context, const Launch &launch, const Reference &reference,
+                const Section &element) {
+  return llvm::any_of(llvm::zip(element.dimensions, reference.subscripts), [&](auto pair) {
+    Expr *subscript = std::get<1>(pair).value;
+    std::optional<int64_t> own = constantOf(context, std::get<0>(pair).lower);
+    std::optional<int64_t> other = constantOf(context, subscript);
+    return (own && other && own != other) || llvm::any_of(launch.loops, [&](const NestLoop &loop) {
+             return growsWith(subscript, loop.canonical.index);
+           });
+  });
 }
 
 } // namespace
@@ -72,38 +46,27 @@ bool isElement(ASTContext &context, const Section &section) {
   });
 }
 
-SmallVector<Stmt **> accessesOf(ASTContext &context, Stmt *&statement, const Section &element) {
-  SmallVector<Stmt **> slots;
-  visitSlots(statement, [&](Stmt *&slot) {
-    if (!isa<ArraySubscriptExpr, UnaryOperator>(slot))
-      return true;
-    Expressions subscripts = subscriptsOf(cast<Expr>(slot), element.variable(), false);
-    bool isAccess = subscripts.size() == element.dimensions.size() &&
-                    llvm::all_of(llvm::zip(element.dimensions, subscripts), [&](auto pair) {
-                      return areAlike(context, std::get<0>(pair).lower, std::get<1>(pair));
-                    });
-    if (isAccess)
-      slots.push_back(&slot);
-    return !isAccess;
-  });
-  return slots;
-}
-
-bool mayWrite(ASTContext &context, Stmt *statement, const Section &element,
-              ArrayRef<VarDecl *> indices) {
-  Uses uses = usesOf(statement);
-  Use use = uses.outer.lookup(element.variable());
-  if (!use.written && !use.targetWritten)
-    return false;
-  bool isExplained = false;
-  for (Expr *store : uses.stores) {
-    if (rootOf(store) != element.variable())
-      continue;
-    if (!keepsClear(context, store, element, indices))
-      return true;
-    isExplained = true;
+bool findElementAccesses(ASTContext &context, const Launch &launch, Stmt *iteration,
+                         MutableArrayRef<ReductionClause> reductions) {
+  SmallVector<Reference> references = referencesTo(iteration, reductions[0].section.variable());
+  // An address could lead to any element, unless the loop has no use for the others.
+  bool isOnlyPassed = reductions.size() == 1 && llvm::all_of(references, [&](const Reference &r) {
+                        return r.escapes() && isTo(context, r, reductions[0].section);
+                      });
+  for (const Reference &reference : references) {
+    if (reference.escapes() && !isOnlyPassed)
+      return false;
+    auto *own = llvm::find_if(reductions, [&](const ReductionClause &reduction) {
+      return isTo(context, reference, reduction.section);
+    });
+    if (own != reductions.end())
+      own->accesses.push_back(reference.subscripts[own->section.dimensions.size() - 1].slot);
+    else if (reference.writes && !llvm::all_of(reductions, [&](const ReductionClause &reduction) {
+               return keepsClear(context, launch, reference, reduction.section);
+             }))
+      return false;
   }
-  return !isExplained;
+  return true;
 }
 
 } // namespace acccluster

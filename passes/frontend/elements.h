@@ -2,20 +2,16 @@
 // are written alike are then the reduction's, and the others are to the array itself.
 #pragma once
 
-#include "frontend/clauses.h"
+#include "frontend/region.h"
 
 namespace acccluster {
 
 // Whether each of its dimensions is an index or has a length of 1.
 bool isElement(clang::ASTContext &context, const Section &section);
 
-// The lvalues in the statement that are written as that element.
-llvm::SmallVector<clang::Stmt **> accessesOf(clang::ASTContext &context, clang::Stmt *&statement,
-                                             const Section &element);
-
-// Whether it may write the element in some other way. A subscript that moves with one of the
-// parallel loops' `indices` is taken to keep clear of it.
-bool mayWrite(clang::ASTContext &context, clang::Stmt *statement, const Section &element,
-              llvm::ArrayRef<clang::VarDecl *> indices);
+// Gives each of these reductions of one variable its accesses. Returns false if the iteration may
+// write their elements in another way.
+bool findElementAccesses(clang::ASTContext &context, const Launch &launch, clang::Stmt *iteration,
+                         llvm::MutableArrayRef<ReductionClause> reductions);
 
 } // namespace acccluster

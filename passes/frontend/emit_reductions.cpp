@@ -1,7 +1,6 @@
 #include "frontend/emit_reductions.h"
 
 #include "frontend/data.h"
-#include "frontend/elements.h"
 #include "frontend/host_code.h"
 #include "frontend/privatise.h"
 #include "frontend/reductions.h"
@@ -28,47 +27,24 @@ static std::optional<int64_t> reducedType(ASTContext &context, QualType type) {
   return common;
 }
 
-void ReductionEmitter::takeElements(Stmt *&iteration) {
-  if (launch.loops.empty())
-    return;
-  SmallVector<const Section *> elements;
-  for (const ReductionClause &reduction : launch.reductions) {
-    const Section &section = reduction.section;
-    Expr *detail = detailOf(reduction);
-    if (!detail)
-      continue;
-    bool isAlone = llvm::count_if(launch.reductions, [&](const ReductionClause &other) {
-                     return other.section.variable() == section.variable();
-                   }) == 1;
-    if ((isElement(context, section) && reduceElement(iteration, section, detail)) || !isAlone)
-      elements.push_back(&section);
-    else
-      rest.emplace_back(&section, detail);
-  }
-  SmallVector<VarDecl *> indices;
-  for (const NestLoop &loop : launch.loops)
-    indices.push_back(loop.canonical.index);
-  for (const Section *element : elements)
-    if (mayWrite(context, iteration, *element, indices))
-      return unit.error(
-          element->location(),
-          "the loop may also write this element of '" + element->variable()->getName() +
-              "' in another way; write it as the clause does, or reduce one subarray");
+void ReductionEmitter::takeElements() {
+  for (const ReductionClause &reduction : launch.reductions)
+    if (Expr *detail = reduction.accesses.empty() ? nullptr : detailOf(reduction))
+      reduceElement(reduction, detail);
 }
 
 void ReductionEmitter::takeTheRest(Stmt *&iteration) {
-  for (auto [section, detail] : rest)
-    reduce(iteration, *section, detail);
+  for (const ReductionClause &reduction : launch.reductions)
+    if (Expr *detail = reduction.accesses.empty() ? detailOf(reduction) : nullptr)
+      reduce(iteration, reduction.section, detail);
 }
 
 Expr *ReductionEmitter::fromDevice(Expr *expression) {
   return valueFromDevice(unit, scalars, offload, expression);
 }
 
-bool ReductionEmitter::reduceElement(Stmt *&iteration, const Section &section, Expr *detail) {
-  SmallVector<Stmt **> accesses = accessesOf(context, iteration, section);
-  if (accesses.empty())
-    return false;
+void ReductionEmitter::reduceElement(const ReductionClause &reduction, Expr *detail) {
+  const Section &section = reduction.section;
   Expr *element = section.base;
   for (const Dimension &dimension : section.dimensions)
     element = b.unary(UO_Deref, dimension.lower
@@ -77,11 +53,11 @@ bool ReductionEmitter::reduceElement(Stmt *&iteration, const Section &section, E
   Expr *address = b.address(element);
   VarDecl *part = b.declare(before, section.variable()->getName(), address->getType(), address);
   captures[part] = {marker::ArrayReduction, b.sizeOf(element->getType()), detail};
-  for (Stmt **slot : accesses) {
+  for (Stmt **slot : reduction.accesses) {
     llvm::SaveAndRestore place(b.location, (*slot)->getBeginLoc());
-    *slot = b.unary(UO_Deref, b.reference(part));
+    Expr *pointer = b.value(b.reference(part));
+    *slot = cast<Expr>(*slot)->isLValue() ? b.unary(UO_Deref, pointer) : pointer;
   }
-  return true;
 }
 
 Expr *ReductionEmitter::detailOf(const ReductionClause &reduction) {

@@ -20,8 +20,8 @@ public:
       : unit(unit), b(unit.builder), context(unit.context), scalars(scalars), launch(launch),
         offload(offload), before(before) {}
 
-  // First, while subscripts are still as they were written.
-  void takeElements(clang::Stmt *&iteration);
+  // First, while the slots that planning found still hold the accesses.
+  void takeElements();
   void takeTheRest(clang::Stmt *&iteration);
 
   llvm::SmallDenseMap<clang::VarDecl *, Capture> captures;
@@ -30,8 +30,7 @@ private:
   clang::Expr *fromDevice(clang::Expr *expression);
   // Null, after an error, if a device cannot do it.
   clang::Expr *detailOf(const ReductionClause &reduction);
-  // Returns false if no access is written as the element.
-  bool reduceElement(clang::Stmt *&iteration, const Section &section, clang::Expr *detail);
+  void reduceElement(const ReductionClause &reduction, clang::Expr *detail);
   void reduce(clang::Stmt *&iteration, const Section &section, clang::Expr *detail);
 
   Unit &unit;
@@ -41,7 +40,6 @@ private:
   const Launch &launch;
   clang::VarDecl *offload;
   Statements &before;
-  llvm::SmallVector<std::pair<const Section *, clang::Expr *>> rest;
 };
 
 } // namespace acccluster

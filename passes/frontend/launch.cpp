@@ -33,11 +33,12 @@ public:
     parts.push_back(b.doWhile(launch.body, b.integer(0)));
     iteration = b.block(parts);
 
-    reductions.takeElements(iteration);
+    reductions.takeElements();
     markHints();
     for (NestLoop &loop : launch.loops)
       declareLoop(loop.canonical);
-    reductions.takeTheRest(iteration);
+    if (!launch.loops.empty())
+      reductions.takeTheRest(iteration);
     privatiseVariables();
     fetchResidentScalars();
 

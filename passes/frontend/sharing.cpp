@@ -1,7 +1,11 @@
 #include "frontend/sharing.h"
 
+#include "frontend/elements.h"
 #include "frontend/flow.h"
+#include "frontend/gang_arrays.h"
 #include "frontend/reductions.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -84,9 +88,19 @@ private:
     return llvm::any_of(launch.loops, [](const NestLoop &loop) { return loop.isAuto; });
   }
 
+  bool isUsedOutsideReductions(const VarDecl *variable) const {
+    bool found = false;
+    Stmt *all = whole;
+    visitSlots(all, [&](Stmt *&slot) {
+      found |= isa<DeclRefExpr>(slot) && variableOf(cast<Expr>(slot)) == variable;
+      return !clauseFor(scope.directiveOf(dyn_cast<ForStmt>(slot)), variable);
+    });
+    return found;
+  }
+
   bool reduces(VarDecl *variable, const IterationFlow &flow) {
     const ReductionClause *clause = outerClause(variable);
-    if (!clause && flow.readsEarlierValue)
+    if (!clause && flow.readsEarlierValue && !isUsedOutsideReductions(variable))
       clause = innerClause(variable);
     if (clause) {
       launch.reductions.push_back(*clause);
@@ -125,51 +139,30 @@ private:
   }
 
   std::string array(VarDecl *variable) {
-    if (outerClause(variable)) {
-      for (const ReductionClause &clause : outerClauses(variable).reductions)
-        if (clause.section.variable() == variable)
-          launch.reductions.push_back(clause);
+    if (const ReductionClause *clause = outerClause(variable)) {
+      if (isElement(unit.context, clause->section))
+        return elements(variable);
+      launch.reductions.push_back(*clause);
       return "";
     }
     for (const NestLoop &loop : launch.loops)
       if (clauseFor(scope.directiveOf(loop.canonical.statement), variable))
         return ("it reduces into '" + variable->getName() + "'").str();
-    auto gangArray = llvm::find_if(region.gangArrays, [&](const GangArray &candidate) {
-      return candidate.section.variable() == variable;
-    });
-    if (gangArray == region.gangArrays.end() || !isGangLoop())
-      return "";
-    bool usedElsewhere = isUsedElsewhere(variable);
-    if (!usedElsewhere || !eachWritesItsOwnPart(variable))
-      launch.privateArrays.push_back({gangArray->section, gangArray->hasValues || usedElsewhere});
+    return shareGangArray(scope, region, whole, iteration, variable, launch);
+  }
+
+  std::string elements(VarDecl *variable) {
+    auto reductions = llvm::filter_to_vector<1>(
+        outerClauses(variable).reductions,
+        [&](const ReductionClause &clause) { return clause.section.variable() == variable; });
+    if (!findElementAccesses(unit.context, launch, iteration, reductions))
+      return ("it may reach an element of '" + variable->getName() +
+              "' that it reduces in another way than the clause writes it")
+          .str();
+    for (const ReductionClause &reduction : reductions)
+      if (!reduction.accesses.empty())
+        launch.reductions.push_back(reduction);
     return "";
-  }
-
-  bool isGangLoop() const {
-    const Clauses *directive = scope.directiveOf(launch.loops[0].canonical.statement);
-    return directive && (directive->levels.gang || !directive->levels.belowGang) &&
-           !launch.loops[0].isAuto;
-  }
-
-  bool isUsedElsewhere(const VarDecl *variable) const {
-    bool found = false;
-    visitSlots(*region.body, [&](Stmt *&slot) {
-      found |= isa<DeclRefExpr>(slot) && variableOf(cast<Expr>(slot)) == variable;
-      return slot != whole;
-    });
-    return found;
-  }
-
-  bool eachWritesItsOwnPart(const VarDecl *variable) const {
-    bool any = false;
-    for (Expr *store : usesOf(iteration).stores) {
-      if (rootOf(store) != variable)
-        continue;
-      if (!usesOf(store).has(launch.loops[0].canonical.index))
-        return false;
-      any = true;
-    }
-    return any;
   }
 
   Unit &unit;

@@ -1,5 +1,6 @@
 // A reduction of one element leaves the rest of its array to the loop, and to other reductions.
-// RUN: %same %s %t --ranks 1,3
+// RUN: %same %s %t --ranks 1,3 -- -Wno-pass-failed
+// RUN: acc-cc -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=warning:
 // RUN: acc-cc --instrument -O1 %s -o %t.recorder && rm -f %t.db
 // RUN: env ACCCLUSTER_DB=%t.db %t.recorder > %t.recorded && %t.serial | diff - %t.recorded
 #include <stdio.h>
@@ -53,22 +54,54 @@ static void others_written(void) {
     v[N].x += 1;
     v[N].y += (float)i;
   }
-  printf("%g %g %g\n", v[N / 2].x, v[N].x, v[N].y);
+  struct pair *first = v;
+#pragma acc parallel loop reduction(+ : first[0]) copy(first[0:N])
+  for (int i = 1; i < N; i++)
+    first->y += first[i].x;
+  printf("%g %g %g %g\n", v[0].y, v[N / 2].x, v[N].x, v[N].y);
 }
 
-static void written_otherwise(int *count, int zero) {
-#pragma acc parallel loop reduction(+ : count[0])
-  for (int i = 0; i < N; i++)
-    count[zero] += i;
-  printf("%d\n", *count);
+static void add(int *to, int value) { *to += value; }
+
+static void loops_that_leave_it_alone(int *x) {
+#pragma acc parallel copy(x[0:N]) reduction(+ : x[0])
+  {
+#pragma acc loop
+    for (int i = 1; i < N; i++)
+      x[i] = i;
+#pragma acc loop
+    for (int i = 1; i < N; i++)
+      add(&x[0], i);
+  }
+  printf("%d %d\n", x[0], x[N - 1]);
+}
+
+static void written_otherwise(int *x, int zero) {
+#pragma acc data copy(x[0:N])
+  {
+#pragma acc parallel loop reduction(+ : x[0])
+    // CHECK: :[[@LINE+1]]:5: warning: {{.*}} in order{{.*}} an element of 'x'
+    for (int i = 2; i < N; i++)
+      x[zero] += x[i];
+#pragma acc parallel loop reduction(+ : x[0])
+    // CHECK: :[[@LINE+1]]:5: warning: {{.*}} in order{{.*}} an element of 'x'
+    for (int i = 2; i < N; i++)
+      add(x, x[i]);
+#pragma acc parallel loop reduction(+ : x[0], x[1])
+    // CHECK: :[[@LINE+1]]:5: warning: {{.*}} in order{{.*}} an element of 'x'
+    for (int i = 0; i < N; i++)
+      x[(int)(i * (2.0 / N))] += i;
+  }
+  printf("%d %d\n", x[0], x[1]);
 }
 
 int main(void) {
   static double three[3] = {1, 2, 3};
   static long x[12];
-  int count = 0;
+  static int counts[N];
   several_of_one_array(three);
   triangular_solve(x, 12);
   others_written();
-  written_otherwise(&count, 0);
+  loops_that_leave_it_alone(counts);
+  written_otherwise(counts, 0);
 }

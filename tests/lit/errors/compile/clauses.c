@@ -3,7 +3,6 @@
 // RUN: not acc-cc -fsyntax-only -fno-caret-diagnostics -DCASE=3 %s 2>&1 | FileCheck %s --check-prefix=NESTED
 // RUN: not acc-cc -fsyntax-only -fno-caret-diagnostics -DCASE=4 %s 2>&1 | FileCheck %s --check-prefix=WIDE
 // RUN: not acc-cc -fsyntax-only -fno-caret-diagnostics -DCASE=5 %s 2>&1 | FileCheck %s --check-prefix=TWICE
-// RUN: not acc-cc -fsyntax-only -fno-caret-diagnostics -DCASE=6 %s 2>&1 | FileCheck %s --check-prefix=ELEMENT
 // RUN: not acc-cc -fsyntax-only -fplugin-arg-acccluster-dump %s 2>&1 | FileCheck %s --check-prefix=OPTION
 // OPTION: error: acccluster has no option 'dump'; it has dump-opencl
 extern double table[];
@@ -42,10 +41,5 @@ void f(int n, double *a, double scale) {
 #pragma acc parallel loop private(a[0:2], a[2:2])
   for (int i = 0; i < n; i++)
     a[i % 4] = i;
-#elif CASE == 6
-// ELEMENT: :[[@LINE+1]]:39: error: the loop may also write this element of 'a' in another way
-#pragma acc parallel loop reduction(+:a[0], a[1])
-  for (int i = 0; i < n; i++)
-    a[i % 2] += i;
 #endif
 }
