@@ -9,6 +9,23 @@ build_packages=(
   libmicrohttpd-dev libssl-dev
 )
 
+# Debian 12 has Clang 22 only in its security suite, which debootstrap leaves out. A mirror keeps that
+# beside its main archive. The arguments are the command that runs another as root.
+# shellcheck disable=SC2016 # apt expands $(REPO_URI).
+add_security_suite() {
+  local list=/etc/apt/sources.list.d/bookworm-security.list mirrors
+  mapfile -t mirrors < <(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 'Codename: bookworm')
+  if [[ -n $(apt-cache madison clang-22) || -e $list ]] || ((${#mirrors[@]} == 0)); then
+    return
+  fi
+  echo "Clang 22 is in Debian's security suite. Adding this line in $list:"
+  echo "deb ${mirrors[0]%/}-security bookworm-security main" | "$@" tee "$list"
+  "$@" apt-get update -qq --error-on=any && return
+  "$@" rm "$list"
+  echo "That mirror lacks the suite. Add bookworm-security to apt's sources, and try again." >&2
+  return 1
+}
+
 # Installs those of the given packages that are missing.
 install_packages() {
   local missing=() as_root=() package
@@ -32,6 +49,7 @@ install_packages() {
     as_root=(sudo)
   fi
   "${as_root[@]}" apt-get update -qq
+  add_security_suite "${as_root[@]}"
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
