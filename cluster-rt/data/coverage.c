@@ -27,10 +27,11 @@ static struct range with_mappings_in(const struct table *table, struct range spa
   return span;
 }
 
-/* For u[1][index[i]], the mapping that a clause made from u[1]. Indices may count from 1, and lead
- * to a small record. */
+/* Indices may count from 1, and lead to a small record. */
+enum { NEAR_BYTES = 64 };
+
+/* For u[1][index[i]], the mapping that a clause made from u[1]. */
 static const struct mapping *based_near(const struct table *table, int64_t origin) {
-  enum { NEAR_BYTES = 64 };
   const struct mapping *best = NULL;
   FOR_EACH_MAPPING(mapping, table, bytes_at(origin, NEAR_BYTES)) {
     if (magnitude(mapping->base - origin) < NEAR_BYTES &&
@@ -46,7 +47,8 @@ static struct range with_swept(const struct table *table, const struct query *qu
                                struct range span) {
   FOR_EACH_SWEEP (sweep, query) {
     int64_t origin = query->pointer + sweep->origin;
-    if (range_covers(span, bytes_at(origin, 1)))
+    if (!sweep->has_origin ||
+        range_overlaps(span, bytes_at(origin, sweep->is_exact ? 1 : NEAR_BYTES)))
       continue;
     const struct mapping *own =
         sweep->is_exact ? lookup_holder(table, range_shifted(sweep->hull, query->pointer))
@@ -86,7 +88,7 @@ struct coverage coverage_of(const struct table *table, const struct query *query
   struct range joined = mapping->block->references > 1
                             ? with_adjacent_rows(table, mapping, query->possible)
                             : mapping->host;
-  struct coverage coverage = {joined, .is_joined = true};
+  struct coverage coverage = {joined, joined, .is_joined = true};
   if (range_covers(joined, query->possible) || mapping->kind != MAPPING_CLAUSE)
     return coverage;
   coverage.host = with_mappings_in(table, coverage.host, query->certain);

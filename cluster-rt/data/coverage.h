@@ -7,7 +7,8 @@
 #include "data/lookup.h"
 
 struct coverage {
-  struct range host; /* from the first of them to the last */
+  struct range host;  /* from the first of them to the last */
+  struct range alone; /* the first that was found, with the rows that continue it */
   bool has_gaps;
   bool is_joined; /* its mappings lie in one block as they do on the host */
 };

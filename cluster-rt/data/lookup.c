@@ -154,14 +154,15 @@ bool lookup_place(struct runtime *runtime, const struct query *query, struct pla
   if (!mapping)
     fail_absent(runtime, query);
   struct coverage coverage = coverage_of(table, query, mapping);
-  if (!range_covers(coverage.host, query->certain) ||
-      ((coverage.has_gaps || !range_covers(coverage.host, query->possible)) &&
+  if (!coverage.is_joined && gather_span(runtime, query->site, query->array->name, coverage.host))
+    return false;
+  /* What cannot be joined may only have looked like a part. */
+  struct range host = coverage.is_joined ? coverage.host : coverage.alone;
+  if (!range_covers(host, query->certain) ||
+      ((coverage.has_gaps || !range_covers(host, query->possible)) &&
        touches_absent_part(table, query)))
     fail_partly(runtime, query, mapping);
-  if (!coverage.is_joined && !gather_span(runtime, query->site, query->array->name, coverage.host))
-    fail_partly(runtime, query, mapping);
-  *place = (struct place){
-      mapping->block, mapping_offset(mapping, query->pointer),
-      bytes_at(mapping_offset(mapping, coverage.host.start), range_bytes(coverage.host)), false};
-  return coverage.is_joined;
+  *place = (struct place){mapping->block, mapping_offset(mapping, query->pointer),
+                          bytes_at(mapping_offset(mapping, host.start), range_bytes(host)), false};
+  return true;
 }

@@ -82,11 +82,9 @@ static struct sweep sweep_of(const struct form *form, const struct acc_access *a
   if (form->state == FORM_NEVER || access->bytes <= 0)
     return (struct sweep){.array = access->array};
   bool is_exact = form->state == FORM_KNOWN && form->exact;
-  return (struct sweep){access->array,
-                        {form->low, form->high + access->bytes},
-                        is_exact,
-                        is_exact && (access->flags & ACC_ALWAYS),
-                        form->low};
+  return (struct sweep){access->array, {form->low, form->high + access->bytes},
+                        is_exact,      is_exact && (access->flags & ACC_ALWAYS),
+                        is_exact,      form->low};
 }
 
 static void find_origins(const struct acc_kernel *kernel, const struct acc_bounds *bounds,
@@ -96,8 +94,9 @@ static void find_origins(const struct acc_kernel *kernel, const struct acc_bound
     if (sweeps[i].is_exact || range_is_empty(sweeps[i].hull))
       continue;
     forms = forms ? forms : evaluate(kernel, bounds, scalars, NULL, true);
-    if (forms[kernel->accesses[i].offset].state == FORM_KNOWN)
-      sweeps[i].origin = forms[kernel->accesses[i].offset].low;
+    const struct form *form = &forms[kernel->accesses[i].offset];
+    sweeps[i].has_origin = form->state == FORM_KNOWN;
+    sweeps[i].origin = form->low;
   }
   free(forms);
 }

@@ -46,7 +46,8 @@ struct sweep {
   struct range hull; /* empty if it never happens */
   bool is_exact;     /* it touches both ends, if its conditions let it */
   bool is_certain;   /* and they do */
-  int64_t origin;    /* its first offset if all that it loads, or is otherwise unknown, were 0 */
+  bool has_origin;
+  int64_t origin; /* its first offset if all that it loads, or is otherwise unknown, were 0 */
 };
 
 /* Fills in one reach for each of the kernel's arrays, and unless that is null one sweep for each

@@ -134,7 +134,35 @@ static void parts_without_a_name(double *a, struct fields *many, const int *orde
   print(many->u, N);
 }
 
+// An access that never happens would start in rows, which cannot be joined with anything.
+static void rows_that_only_look_like_parts(void) {
+  static struct {
+    int table[N], rows[2][N + 1];
+  } all;
+  int *table = all.table, *rows[] = {all.rows[1], all.rows[0]};
+#pragma acc parallel loop copyin(table[0:N]) copy(rows[0:2][0:N])
+  for (int i = 0; i < N; i++)
+    rows[i % 2][i] = table[i] ? table[N + i] : i;
+  printf("%d %d\n", rows[0][2], rows[1][N - 1]);
+}
+
+static void flexible_member(void) {
+  struct {
+    int count;
+    double values[];
+  } *list = calloc(1, sizeof *list + N * sizeof(double));
+  list->count = N - 5;
+#pragma acc parallel loop copyin(list->count) copy(list->values[0:N])
+  for (int i = 0; i < N; i++)
+    if (i % 2 && i < list->count)
+      list->values[i] = i;
+  print(list->values, N);
+  free(list);
+}
+
 int main(void) {
+  flexible_member();
+  rows_that_only_look_like_parts();
   static double array[4 * N];
   struct fields *f = calloc(2, sizeof *f);
   members_of_a_variable();
