@@ -134,6 +134,23 @@ bool isReadAfter(Stmt *scope, Stmt *writer, const VarDecl *variable) {
   return analysis.exposed;
 }
 
+bool isInLoop(Stmt *scope, const Stmt *part, llvm::function_ref<bool(Stmt *)> test) {
+  bool found = false;
+  visitSlots(scope, [&](Stmt *&loop) {
+    if (loop == part)
+      return false;
+    if (isa<ForStmt, WhileStmt, DoStmt>(loop) && (!test || test(loop)))
+      visitSlots(loop, [&](Stmt *&slot) { return !(found |= slot == part); });
+    return !found;
+  });
+  return found;
+}
+
+bool hasLoop(Stmt *statement) {
+  return statement && (isa<ForStmt, WhileStmt, DoStmt>(statement) ||
+                       llvm::any_of(statement->children(), hasLoop));
+}
+
 Jumps jumpsAcross(Stmt *statement, Stmt *scope) {
   Jumps jumps;
   findLoopJumps(statement, false, false, jumps);

@@ -19,6 +19,12 @@ IterationFlow flowThrough(clang::Stmt *body, const clang::VarDecl *variable);
 // Whether anything in `scope` may read the value that `writer`, which is part of it, leaves.
 bool isReadAfter(clang::Stmt *scope, clang::Stmt *writer, const clang::VarDecl *variable);
 
+// Whether `part` is inside a loop of `scope`, and one that passes `test` if there is one.
+bool isInLoop(clang::Stmt *scope, const clang::Stmt *part,
+              llvm::function_ref<bool(clang::Stmt *)> test = {});
+
+bool hasLoop(clang::Stmt *statement);
+
 struct Jumps {
   bool breaks = false, continues = false;
   bool others = false; // a goto, label or case whose other end is outside, or a return

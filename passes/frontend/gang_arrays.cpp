@@ -1,5 +1,6 @@
 #include "frontend/gang_arrays.h"
 
+#include "frontend/flow.h"
 #include "frontend/references.h"
 
 using namespace clang;
@@ -50,33 +51,20 @@ bool eachWritesItsOwnPart(ArrayRef<Reference> references, const VarDecl *index) 
          });
 }
 
-// Whether `part` is in a loop of the region for which `test` holds.
-bool isInLoop(const Region &region, const Stmt *part, llvm::function_ref<bool(Stmt *)> test) {
-  bool found = false;
-  visitSlots(*region.body, [&](Stmt *&loop) {
-    if (loop == part)
-      return false;
-    if (isa<ForStmt, WhileStmt, DoStmt>(loop) && test(loop))
-      visitSlots(loop, [&](Stmt *&slot) { return !(found |= slot == part); });
-    return !found;
-  });
-  return found;
-}
-
 // What comes next in the source shows whether the loop's values are wanted: scratch memory is next
 // assigned to, or passed to a routine in another gang loop.
 bool mayBeReadLater(const Scope &scope, const Region &region, Stmt *whole,
                     ArrayRef<Reference> inside, ArrayRef<Reference> all) {
   const auto *last = llvm::find_if(all, [&](auto &r) { return r.name == inside.back().name; });
   const Reference *next = last + 1;
-  if (next == all.end() && isInLoop(region, whole, [](Stmt *) { return true; }))
+  if (next == all.end() && isInLoop(*region.body, whole))
     next = all.begin();
   if (next == all.end())
     return false;
   bool isOnlyFilled = llvm::all_of(inside, [](auto &r) { return r.writes && !r.reads; });
   if (next->reads || region.clauses.oneGang || isOnlyFilled)
     return true;
-  return next->escapes() && !isInLoop(region, next->name, [&](Stmt *loop) {
+  return next->escapes() && !isInLoop(*region.body, next->name, [&](Stmt *loop) {
            return isGangLoop(scope.directiveOf(dyn_cast<ForStmt>(loop)));
          });
 }

@@ -117,6 +117,9 @@ private:
       return refuse(loop, "its index is narrower than an int, and may wrap round past its bound");
     if (!isOutermost && order == Order::Unspecified && isShort(*canonical))
       return false;
+    if (order == Order::Unspecified && isShort(*canonical) && !hasLoop(loop->getBody()) &&
+        isInLoop(*region.body, loop))
+      return refuse(loop, "it is too short to launch in each step of the loop round it");
     if (isAuto && reachesMessageCall(loop->getBody()))
       return refuse(loop, "it calls MPI");
     bool anyAuto = isAuto || llvm::any_of(launch.loops, [](NestLoop &l) { return l.isAuto; });

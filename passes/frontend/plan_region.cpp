@@ -107,11 +107,6 @@ private:
             canRunOnHost(unit, scalars, statement));
   }
 
-  static bool hasLoop(Stmt *statement) {
-    return statement && (isa<ForStmt, WhileStmt, DoStmt>(statement) ||
-                         llvm::any_of(statement->children(), hasLoop));
-  }
-
   void statement(Stmt *&slot) {
     if (isNest(slot))
       nest(slot);
