@@ -45,9 +45,10 @@ const VarDecl *arrayBehind(const Region &region, const VarDecl *pointer, Variabl
 bool eachWritesItsOwnPart(ArrayRef<Reference> references, const VarDecl *index) {
   return llvm::any_of(references, [](const Reference &r) { return r.writes; }) &&
          llvm::all_of(references, [&](const Reference &reference) {
-           return !reference.writes || llvm::any_of(reference.subscripts, [&](Subscript subscript) {
-             return growsWith(subscript.value, index);
-           });
+           return !reference.writes ||
+                  llvm::any_of(reference.subscripts, [&](ReferenceStep subscript) {
+                    return growsWith(subscript.value, index);
+                  });
          });
 }
 

@@ -71,7 +71,7 @@ private:
     return false;
   }
 
-  bool step(Stmt *&base, Subscript subscript, Reference &reference) {
+  bool step(Stmt *&base, ReferenceStep subscript, Reference &reference) {
     if (!descend(base, reference))
       return false;
     reference.subscripts.push_back(subscript);

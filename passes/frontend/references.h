@@ -5,16 +5,16 @@
 
 namespace acccluster {
 
-struct Subscript {
+struct ReferenceStep {
   clang::Expr *value; // null for the 0 of *p and p->member
   clang::Stmt **slot; // holds the element, or for p->member the pointer to it
 };
 
 struct Reference {
   const clang::DeclRefExpr *name = nullptr;
-  llvm::SmallVector<Subscript, 2> subscripts; // from the outermost, members' too
-  size_t dimensions = 0;                      // how many of them come before any member
-  bool reads = false, writes = false;         // neither, if it gives an address away
+  llvm::SmallVector<ReferenceStep, 2> subscripts; // from the outermost, members' too
+  size_t dimensions = 0;                          // how many of them come before any member
+  bool reads = false, writes = false;             // neither, if it gives an address away
 
   bool escapes() const { return !reads && !writes; }
 };
