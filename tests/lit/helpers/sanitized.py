@@ -34,7 +34,7 @@ def is_ours(leak: str, build: Path) -> bool:
     allocator, *callers = FRAME.findall(leak)
     # Without symbols, LeakSanitizer matches only the suppressions that name a library.
     names = re.findall("^leak:(.*)", SUPPRESSIONS.read_text(), re.MULTILINE)
-    if any(name in name_of(*allocator) for name in names):
+    if any(name in name_of(*frame) for frame in [allocator, *callers[:1]] for name in names):
         return False
     return not callers or callers[0][0].startswith(
         ("/usr/", "/lib/", f"{build}/bin/", f"{build}/lib/"))
