@@ -201,7 +201,7 @@ private:
 
   int64_t constant(const Expr *expression) const {
     std::optional<llvm::APSInt> value = expression->getIntegerConstantExpr(unit.context);
-    return value ? value->getExtValue() : 0;
+    return value ? value->tryExtValue().value_or(0) : 0;
   }
 
   void self(const OpenACCSelfClause *clause) {
@@ -288,7 +288,7 @@ private:
         continue;
       std::optional<llvm::APSInt> low = bracket.offsets[0]->getIntegerConstantExpr(unit.context);
       std::optional<llvm::APSInt> high = bracket.offsets[1]->getIntegerConstantExpr(unit.context);
-      if (low && high && low->getExtValue() > high->getExtValue())
+      if (low && high && llvm::APSInt::compareValues(*low, *high) > 0)
         unit.error(bracket.offsets[0]->getBeginLoc(),
                    "this range is empty: in_pattern takes the lowest and the highest offset");
     }

@@ -131,9 +131,9 @@ public:
       shape.text += preprocessor.getSpelling(token);
     element(tokens.take_front(i), /*castToInteger=*/true);
     while (i < tokens.size()) {
-      size_t close = closingBracket(tokens, i);
       if (tokens[i].isNot(tok::l_square))
         return fail(tokens[i], "expected '[', ',' or ')'");
+      size_t close = closingBracket(tokens, i);
       if (!bracket(tokens.slice(i, close - i + 1), shape.brackets.emplace_back()))
         return false;
       i = close + 1;

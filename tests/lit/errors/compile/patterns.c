@@ -1,5 +1,6 @@
 // RUN: not acc-cc -fsyntax-only -fno-caret-diagnostics %s 2>&1 | FileCheck %s --implicit-check-not=error:
 // RUN: not acc-cc -fsyntax-only -fno-caret-diagnostics -DVARYING %s 2>&1 | FileCheck %s --check-prefix=VARYING
+// RUN: not acc-cc -fsyntax-only -fno-caret-diagnostics -DVARYING=2 %s 2>&1 | FileCheck %s --check-prefix=NESTED
 void f(int n, double *a, double *b) {
 #ifndef VARYING
 // CHECK: :[[@LINE+1]]:33: error: 'n' is not an array or a pointer
@@ -10,6 +11,16 @@ void f(int n, double *a, double *b) {
   ;
 // CHECK: :[[@LINE+1]]:35: error: this range is empty
 #pragma acc parallel in_pattern(a[1:-1])
+  ;
+// CHECK: :[[@LINE+1]]:35: error: this range is empty
+#pragma acc parallel in_pattern(a[(__int128)1 << 100:1])
+  ;
+#elif VARYING == 2
+// NESTED: :[[@LINE+1]]:38: error: expected '[', ',' or ')'
+#pragma acc parallel in_pattern((a[0]))
+  ;
+// NESTED: :[[@LINE+1]]:38: error: expected '[', ',' or ')'
+#pragma acc parallel in_pattern({a[0]})
   ;
 #else
   int i;
