@@ -36,7 +36,7 @@ void IntegerMacros::learn(const Expr *expression) {
   if (!begin.isMacroID() || !expression->getType()->isIntegerType())
     return;
   std::optional<llvm::APSInt> value = expression->getIntegerConstantExpr(context);
-  while (value && value->getSignificantBits() <= 64 && begin.isMacroID() && end.isMacroID()) {
+  while (value && value->isRepresentableByInt64() && begin.isMacroID() && end.isMacroID()) {
     if (sources.isMacroArgExpansion(begin)) {
       begin = sources.getImmediateSpellingLoc(begin);
       end = sources.getImmediateSpellingLoc(end);

@@ -78,7 +78,8 @@ Visible Scopes::at(SourceLocation location, const Pointers &valid,
       continue;
     if (variable)
       addVariable(variable, valid.contains(variable->getMostRecentDecl()));
-    else if (enumerator && enumerator->isReferenced())
+    else if (enumerator && enumerator->isReferenced() &&
+             enumerator->getInitVal().isRepresentableByInt64())
       addConstant(enumerator->getName(), enumerator->getLocation(),
                   enumerator->getInitVal().getExtValue());
     names.insert(declaration->getName());

@@ -145,7 +145,8 @@ private:
   bool isShort(const CanonicalLoop &loop) const {
     std::optional<llvm::APSInt> first = loop.first->getIntegerConstantExpr(unit.context);
     std::optional<llvm::APSInt> bound = loop.bound->getIntegerConstantExpr(unit.context);
-    return first && bound && std::abs(bound->getExtValue() - first->getExtValue()) <= shortLoop;
+    return first && bound &&
+           (llvm::APInt(bound->extend(129)) - first->extend(129)).abs().ule(shortLoop);
   }
 
   bool hasFixedIterations(const CanonicalLoop &loop, const Uses &body, bool isOutermost,

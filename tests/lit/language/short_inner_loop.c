@@ -14,5 +14,12 @@ int main(void) {
       w[k] = a[i - 1] + k;
     a[i] = w[i % 4] % 100;
   }
+  // A bound may be any constant.
+#pragma acc kernels copy(a)
+  {
+    for (unsigned long i = 0; i < -1UL; i++)
+      if (a[i]++ > 50)
+        break;
+  }
   printf("%d %d\n", a[N / 2], a[N - 1]);
 }
