@@ -1,6 +1,5 @@
 /* One argument of a kernel may reach several mappings: adjacent rows, or members of a structure or
- * sections of an array that have a clause each. Its span runs from the first of them to the last.
- */
+ * sections of an array that have a clause each. */
 #ifndef ACCCLUSTER_DATA_COVERAGE_H
 #define ACCCLUSTER_DATA_COVERAGE_H
 
